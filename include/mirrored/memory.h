@@ -1,0 +1,32 @@
+/* Control of a context's memory pool. Its statistics are among the counters. */
+#ifndef MIRRORED_MEMORY_H
+#define MIRRORED_MEMORY_H
+
+#include <mirrored/context.h>
+#include <mirrored/types.h>
+
+MIRRORED_BEGIN_DECLS
+
+/* Gives every pooled block back to its allocator, once the work queued on it has finished. */
+MIRRORED_API MirroredStatus mirrored_context_trim(MirroredContext *context);
+
+/* Returns a host address aligned to 16 bytes or, on an OpenCL device, a cl_mem of the context;
+ * NULL when there is no room. */
+typedef void *(*MirroredAllocate)(void *user, size_t bytes);
+
+/* Takes back memory that no queued work uses any more. */
+typedef void (*MirroredDeallocate)(void *user, void *memory, size_t bytes);
+
+/* Makes the pool draw one side's memory from the application. BUSY while the context has arrays.
+ * The functions may be called from any thread that uses the context, until it and all its objects
+ * are gone, and must not call this library. Where the sides share one buffer, it comes from the
+ * host's allocator; a device allocator on OpenCL gives each side a buffer of its own. */
+MIRRORED_API MirroredStatus mirrored_context_set_allocator(MirroredContext *context,
+                                                           MirroredSide side,
+                                                           MirroredAllocate allocate,
+                                                           MirroredDeallocate deallocate,
+                                                           void *user);
+
+MIRRORED_END_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+/* Mirrored: arrays that live on a host and a device at once, and parallel loops over them.
+ *
+ * Handles are opaque and reference-counted. Objects keep alive what they use, so they can be
+ * destroyed in any order, and destroying NULL does nothing. A call that fails returns a status,
+ * sets mirrored_last_error(), and leaves every value as it was. A query of a NULL handle gives
+ * zero, NULL or "". Rows, columns and arguments count from 0, in messages too. */
+#ifndef MIRRORED_MIRRORED_H
+#define MIRRORED_MIRRORED_H
+
+#include <mirrored/algebra.h>
+#include <mirrored/array.h>
+#include <mirrored/context.h>
+#include <mirrored/expression.h>
+#include <mirrored/memory.h>
+#include <mirrored/mesh.h>
+#include <mirrored/parloop.h>
+#include <mirrored/status.h>
+#include <mirrored/types.h>
+
+#endif
