@@ -1,0 +1,41 @@
+#include "console.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static int progress_width; /* characters now on the progress line */
+
+void clear_progress(void) {
+  if (progress_width > 0) fprintf(stderr, "\r%*s\r", progress_width, "");
+  progress_width = 0;
+}
+
+void show_progress(const char *format, ...) {
+  if (!isatty(STDERR_FILENO)) return;
+  clear_progress();
+  va_list arguments;
+  va_start(arguments, format);
+  progress_width = vfprintf(stderr, format, arguments);
+  va_end(arguments);
+}
+
+void print_failure(const char *format, ...) {
+  char line[8192];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  for (char *c = line; *c; c++)
+    if (iscntrl((unsigned char)*c)) *c = ' ';
+  clear_progress();
+  fprintf(stderr, PROGRAM ": %s\n", line);
+}
+
+double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

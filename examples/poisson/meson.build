@@ -1,0 +1,46 @@
+poisson_element_kernels = files('kernels/assemble.c', 'kernels/laplacian.c')
+poisson_embedded = {
+  'triangle': files('kernels/triangle.c') + poisson_element_kernels,
+  'tetrahedron': files('kernels/tetrahedron.c') + poisson_element_kernels,
+  'cg_start': files('kernels/cg_start.c'),
+  'cg_step': files('kernels/cg_step.c'),
+  'cg_turn': files('kernels/cg_turn.c'),
+  'gear': files('meshes/gear.msh'),
+}
+
+poisson_sources = files(
+  'cg.c',
+  'console.c',
+  'geometry.c',
+  'gmsh.c',
+  'gmsh_file.c',
+  'main.c',
+  'mesh.c',
+  'options.c',
+  'petsc_session.c',
+  'problem.c',
+  'report.c',
+  'system.c',
+  'tidy.c',
+  'topology.c',
+  'vtu.c',
+)
+
+poisson_embed = find_program('embed.py')
+foreach name, inputs : poisson_embedded
+  poisson_sources += custom_target(
+    'poisson_' + name,
+    input: inputs,
+    output: 'embedded_' + name + '.c',
+    command: [poisson_embed, '@OUTPUT@', 'embedded_' + name, '@INPUT@'],
+  )
+endforeach
+
+mirrored_poisson = executable(
+  'mirrored-poisson',
+  poisson_sources,
+  c_args: '-D_XOPEN_SOURCE=700',
+  dependencies: [mirrored_dep, m_dep, petsc_dep.as_system(), mpi_dep.as_system()],
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)

@@ -1,0 +1,48 @@
+#include "petsc_session.h"
+
+#include <petscsys.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static char message[512];
+
+const char *petsc_message(void) {
+  return message;
+}
+
+/* Stands in for the handler that prints a traceback. PETSc calls it once for each stack frame. */
+static PetscErrorCode keep_message(MPI_Comm comm, int line, const char *function, const char *file,
+                                   PetscErrorCode code, PetscErrorType type, const char *text,
+                                   void *user) {
+  (void)comm, (void)line, (void)function, (void)file, (void)user;
+  if (type == PETSC_ERROR_INITIAL)
+    snprintf(message, sizeof message, "%s",
+             code == PETSC_ERR_MEM || !text ? "out of memory" : text);
+  return code;
+}
+
+bool petsc_begin(void) {
+  /* Without these Open MPI starts a daemon and probes for networks that one process never uses. */
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self", 0);
+
+  if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
+      PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || PetscInitializeNoArguments() ||
+      PetscPushErrorHandler(keep_message, NULL))
+    return FAIL("PETSc could not start");
+
+  int rank, ranks;
+  MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
+  MPI_Comm_size(PETSC_COMM_WORLD, &ranks);
+  if (ranks == 1) return true;
+  if (rank == 0) print_failure("this program runs on one MPI rank, not %d", ranks);
+  petsc_end();
+  return false;
+}
+
+void petsc_end(void) {
+  PetscPopErrorHandler();
+  PetscFinalize();
+}

@@ -1,0 +1,57 @@
+"""What the tests of the programs share. meson.build names each program in the environment."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+DEVICE = os.environ.get("TEST_DEVICE", "host")
+SEPARATE_MEMORY = DEVICE == "debug" or "zero_copy=off" in DEVICE
+
+
+def refuse_constant(name):
+    raise ValueError(f"{name} is not JSON")
+
+
+class ProgramTest(unittest.TestCase):
+    """Runs programs in an empty folder whose name has a space."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="mirrored test ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def run_program(self, program, *arguments, environment=None):
+        return subprocess.run(
+            [os.environ[program], *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(environment or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+
+    def output_of(self, program, *arguments, **settings):
+        result = self.run_program(program, *arguments, **settings)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.stdout
+
+    def assert_refused(self, cause, program, *arguments, **settings):
+        """The program prints one line that matches `cause`, and fails without a signal."""
+        result = self.run_program(program, *arguments, **settings)
+        self.assertRegex(result.stderr, r"\Amirrored-\w+: .+\n\Z")
+        self.assertRegex(result.stderr, cause)
+        self.assertEqual(result.stdout, "")
+        self.assertIn(result.returncode, (1, 2))
+
+    def solve(self, *arguments, device=DEVICE):
+        text = self.output_of("POISSON", "--json", "--device", device, *arguments)
+        return json.loads(text, parse_constant=refuse_constant)
