@@ -1,13 +1,14 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the lists are for the scripts that source this file
 # Installs missing Debian or Ubuntu packages. Source this file; it runs nothing by itself.
 
 # What a build with every library feature needs, and a CPU device to run it on.
-# shellcheck disable=SC2034 # used by the scripts that source this file
 BUILD_PACKAGES=(
   gcc libc6-dev meson ninja-build pkg-config python3
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libopenblas-dev
   libpetsc-real-dev libopenmpi-dev
 )
+TEST_PACKAGES=(check oclgrind gmsh)
+BENCHMARK_PACKAGES=(g++ libviennacl-dev)
 
 # Succeeds if the package, or one that provides its name, is installed.
 package_is_installed() {

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Configuring, building and testing with Meson. Source this file; it runs nothing by itself.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# build_directory NAME
+# Prints where a script builds: build-NAME in the source tree, or under $MIRRORED_BUILD_ROOT.
+build_directory() {
+  printf '%s/build-%s\n' "${MIRRORED_BUILD_ROOT:-$ROOT}" "$1"
+}
+
+# quietly COMMAND...
+# Shows the command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) && return 0
+  printf '%s\n' "$output" >&2
+  return 1
+}
+
+# build DIRECTORY MESON_OPTION...
+build() {
+  local directory=$1 again=()
+  shift
+  echo "Building in $directory" >&2
+  if [[ -f $directory/build.ninja ]]; then again=(--reconfigure); fi
+  quietly meson setup ${again[@]+"${again[@]}"} "$@" "$directory" "$ROOT" || return 1
+  if [[ -t 2 ]]; then
+    meson compile -C "$directory" >&2
+  else
+    quietly meson compile -C "$directory"
+  fi
+}
+
+# run_tests DIRECTORY MESON_TEST_OPTION...
+# Prints "N passed, N failed" last, and succeeds only if tests ran and all of them passed.
+run_tests() {
+  local directory=$1 status=0
+  shift
+  rm -f "$directory/meson-logs/testlog.json"
+  meson test -C "$directory" --no-rebuild --print-errorlogs "$@" </dev/null || status=1
+  python3 "$ROOT/scripts/lib/count_tests.py" "$directory/meson-logs/testlog.json" || status=1
+  return "$status"
+}
+
+# Prints the comment at the top of the running script.
+print_usage() {
+  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+}
