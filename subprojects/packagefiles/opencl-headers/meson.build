@@ -1,0 +1,6 @@
+project('opencl-headers', version: '3.0', license: 'Apache-2.0')
+
+meson.override_dependency(
+  'OpenCL-Headers',
+  declare_dependency(include_directories: include_directories('.', is_system: true)),
+)
