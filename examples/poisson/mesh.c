@@ -4,6 +4,7 @@
 #include "geometry.h"
 #include "gmsh.h"
 #include "petsc_session.h"
+#include "refine.h"
 #include "tidy.h"
 #include "topology.h"
 
@@ -27,10 +28,8 @@ static bool check_and_refine(Mesh *mesh, int refinements, DM *plex) {
   if (!geometry_normalise(mesh, &frame) || !topology_create(mesh, plex) ||
       !topology_check_overlaps(mesh, *plex))
     return false;
-  if (refinements > 0 &&
-      (!topology_refine(mesh, refinements, plex) || !geometry_normalise(mesh, &frame)))
-    return false;
-  return topology_mark_interior(mesh, *plex);
+  if (refinements == 0) return topology_mark_interior(mesh, *plex);
+  return refine_mesh(mesh, refinements, plex) && geometry_normalise(mesh, &frame);
 }
 
 bool mesh_load(const char *path, int refinements, Mesh *mesh) {

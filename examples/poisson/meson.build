@@ -19,6 +19,7 @@ poisson_sources = files(
   'options.c',
   'petsc_session.c',
   'problem.c',
+  'refine.c',
   'report.c',
   'system.c',
   'tidy.c',
@@ -26,13 +27,12 @@ poisson_sources = files(
   'vtu.c',
 )
 
-poisson_embed = find_program('embed.py')
 foreach name, inputs : poisson_embedded
   poisson_sources += custom_target(
     'poisson_' + name,
     input: inputs,
     output: 'embedded_' + name + '.c',
-    command: [poisson_embed, '@OUTPUT@', 'embedded_' + name, '@INPUT@'],
+    command: [embed, '@OUTPUT@', 'embedded_' + name, '@INPUT@'],
   )
 endforeach
 

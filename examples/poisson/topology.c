@@ -2,10 +2,8 @@
 
 #include "petsc_session.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Stores the nodes of a cell or a facet, of which there must be `count` different ones. */
 static bool nodes_of(const Mesh *mesh, DM plex, PetscInt point, int count, int32_t *nodes) {
@@ -42,7 +40,6 @@ static bool extract_points(DM plex, Mesh *mesh) {
   PetscInt first, end;
   TRY_PETSC(DMPlexGetDepthStratum(plex, 0, &first, &end));
   mesh->node_count = (size_t)(end - first);
-  free(mesh->points);
   mesh->points = calloc(mesh->node_count, 3 * sizeof *mesh->points);
   if (!mesh->points) return FAIL("out of memory");
 
@@ -69,7 +66,6 @@ bool topology_extract(DM plex, Mesh *mesh) {
   mesh->dimension = (int)dimension;
   mesh->cell_count = (size_t)(end - first);
   int corners = mesh->dimension + 1;
-  free(mesh->cells);
   mesh->cells = calloc(mesh->cell_count, (size_t)corners * sizeof *mesh->cells);
   if (!mesh->cells) return FAIL("out of memory");
   int32_t *nodes = mesh->cells;
@@ -123,31 +119,20 @@ bool topology_check_overlaps(const Mesh *mesh, DM plex) {
   return true;
 }
 
-/* Says at once what would otherwise show, minutes later, as an overflow or a killed process. */
-static bool check_refined_size(const Mesh *mesh, int refinements) {
-  /* DMPlex counts up to 16 links for a cell in a PetscInt, and our nodes are 32-bit too. */
-  const double most_cells = INT32_MAX / 16.0;
-  const double peak_bytes_per_cell = mesh->dimension == 2 ? 300 : 600;
-  double cells = ldexp((double)mesh->cell_count, mesh->dimension * refinements);
-  double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  double limit = memory > 0 ? fmin(most_cells, memory / peak_bytes_per_cell) : most_cells;
-  if (cells > limit)
-    return FAIL("--refine %d would make %.3g cells, but there is room for only %.3g", refinements,
-                cells, limit);
-  return true;
-}
-
-bool topology_refine(Mesh *mesh, int refinements, DM *plex) {
-  if (!check_refined_size(mesh, refinements)) return false;
-  for (int level = 1; level <= refinements; level++) {
-    show_progress("refining the mesh (%d of %d)", level, refinements);
-    DM finer;
-    TRY_PETSC(DMPlexSetRefinementUniform(*plex, PETSC_TRUE));
-    TRY_PETSC(DMRefine(*plex, PETSC_COMM_SELF, &finer));
-    DMDestroy(plex);
-    *plex = finer;
+static bool mark_facet(Mesh *mesh, DM plex, PetscInt facet) {
+  PetscInt first_vertex, end_vertex, first_edge, end_edge, size, *closure = NULL;
+  TRY_PETSC(DMPlexGetDepthStratum(plex, 0, &first_vertex, &end_vertex));
+  TRY_PETSC(DMPlexGetDepthStratum(plex, 1, &first_edge, &end_edge));
+  size_t vertices = (size_t)(end_vertex - first_vertex);
+  TRY_PETSC(DMPlexGetTransitiveClosure(plex, facet, PETSC_TRUE, &size, &closure));
+  for (PetscInt i = 0; i < 2 * size; i += 2) {
+    PetscInt point = closure[i];
+    if (point >= first_vertex && point < end_vertex) mesh->interior[point - first_vertex] = 0;
+    if (point >= first_edge && point < end_edge && mesh->node_count > vertices)
+      mesh->interior[vertices + (size_t)(point - first_edge)] = 0;
   }
-  return topology_extract(*plex, mesh);
+  TRY_PETSC(DMPlexRestoreTransitiveClosure(plex, facet, PETSC_TRUE, &size, &closure));
+  return true;
 }
 
 bool topology_mark_interior(Mesh *mesh, DM plex) {
@@ -160,10 +145,7 @@ bool topology_mark_interior(Mesh *mesh, DM plex) {
   for (PetscInt facet = first; facet < end; facet++) {
     PetscInt cells;
     TRY_PETSC(DMPlexGetSupportSize(plex, facet, &cells));
-    if (cells > 1) continue;
-    int32_t nodes[3];
-    if (!nodes_of(mesh, plex, facet, mesh->dimension, nodes)) return false;
-    for (int i = 0; i < mesh->dimension; i++) mesh->interior[nodes[i]] = 0;
+    if (cells == 1 && !mark_facet(mesh, plex, facet)) return false;
   }
   return true;
 }

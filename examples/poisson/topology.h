@@ -1,4 +1,4 @@
-/* What DMPlex works out for a mesh: its facets, its boundary and its refinement. */
+/* What DMPlex works out for a mesh: its edges, its facets and its boundary. */
 #ifndef POISSON_TOPOLOGY_H
 #define POISSON_TOPOLOGY_H
 
@@ -9,7 +9,7 @@
 /* A DMPlex of the mesh, with edges and faces. Its vertices are the nodes, in order. */
 bool topology_create(const Mesh *mesh, DM *plex);
 
-/* The reverse: replaces the mesh's dimension, cells and points with those of a DMPlex of simplices
+/* The reverse: sets the mesh's dimension, cells and points from a DMPlex of simplices
  * in three-dimensional space. */
 bool topology_extract(DM plex, Mesh *mesh);
 
@@ -18,10 +18,8 @@ bool topology_is_closed(DM plex, bool *closed);
 /* Fails if two cells lie on the same side of a facet. All cells must have one orientation. */
 bool topology_check_overlaps(const Mesh *mesh, DM plex);
 
-/* Halves every edge, several times, in both the DMPlex and the mesh. */
-bool topology_refine(Mesh *mesh, int refinements, DM *plex);
-
-/* Sets mesh->interior. The boundary is every facet that has a cell on one side only. */
+/* Sets mesh->interior. The boundary is every facet that has a cell on one side only. The
+ * mesh's nodes are the vertices of plex and then, if it has more, the midpoints of its edges. */
 bool topology_mark_interior(Mesh *mesh, DM plex);
 
 #endif

@@ -1,0 +1,161 @@
+#include "workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/lock.h"
+#include "base/numbers.h"
+
+enum {
+  STACK_BYTES = 8 << 20,
+  SPIN_NANOSECONDS = 100000, /* bridges the gaps between the launches of a solver */
+  CACHE_LINE = 64,
+};
+
+/* The indices that one thread takes first. It gets the same ones in each launch of the same size,
+ * so their data stays in its cache; a thread that runs out takes from the others. */
+typedef struct {
+  atomic_size_t next;
+  size_t end;
+  Workers *workers;
+  pthread_t thread;
+  char apart[CACHE_LINE];
+} Share;
+
+/* A worker reads the task only while it is counted in `inside` and has seen `round` odd, and the
+ * caller changes the task only while `round` is even and nobody is inside. So the caller never
+ * waits for a thread that is still waking up. */
+struct Workers {
+  WorkerTask task;
+  const void *data;
+  atomic_size_t round, inside, sleeping;
+  atomic_bool busy, stopping;
+  pthread_mutex_t mutex;
+  pthread_cond_t wake;
+  size_t threads, started;
+  bool tried_to_start;
+  Share shares[];
+};
+
+size_t available_cores(void) {
+#ifdef __linux__
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (size_t)CPU_COUNT(&cores);
+#endif
+  long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 0 ? (size_t)online : 1;
+}
+
+static void take_tasks(Workers *workers, size_t self) {
+  for (size_t i = 0; i < workers->threads; i++) {
+    Share *share = &workers->shares[(self + i) % workers->threads];
+    while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
+      size_t index = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
+      if (index < share->end) workers->task(workers->data, index);
+    }
+  }
+}
+
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void await_change(Workers *workers, size_t round) {
+  for (int64_t limit = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < limit; spin_once())
+    if (workers->round != round || workers->stopping) return;
+  pthread_mutex_lock(&workers->mutex);
+  workers->sleeping++;
+  while (workers->round == round && !workers->stopping)
+    pthread_cond_wait(&workers->wake, &workers->mutex);
+  workers->sleeping--;
+  pthread_mutex_unlock(&workers->mutex);
+}
+
+static void *work(void *argument) {
+  Share *share = argument;
+  Workers *workers = share->workers;
+  while (!workers->stopping) {
+    size_t round = workers->round;
+    if (round % 2) {
+      workers->inside++;
+      if (workers->round == round) take_tasks(workers, (size_t)(share - workers->shares));
+      workers->inside--;
+    }
+    await_change(workers, round);
+  }
+  return NULL;
+}
+
+/* The application's signals are for its own threads; faults still reach its handlers. */
+static void start(Workers *workers) {
+  workers->tried_to_start = true;
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) return;
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  sigset_t blocked;
+  sigset_t before;
+  sigfillset(&blocked);
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF};
+  for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  for (size_t i = 1; i < workers->threads; i++, workers->started++) {
+    workers->shares[i].workers = workers;
+    if (pthread_create(&workers->shares[i].thread, &attributes, work, &workers->shares[i])) break;
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
+}
+
+static void wake_all(Workers *workers) {
+  pthread_mutex_lock(&workers->mutex);
+  pthread_cond_broadcast(&workers->wake);
+  pthread_mutex_unlock(&workers->mutex);
+}
+
+Workers *workers_create(size_t threads) {
+  Workers *workers = calloc(1, sizeof *workers + threads * sizeof(Share));
+  if (!workers) return NULL;
+  workers->threads = threads;
+  pthread_mutex_init(&workers->mutex, NULL);
+  pthread_cond_init(&workers->wake, NULL);
+  return workers;
+}
+
+void workers_destroy(Workers *workers) {
+  if (!workers) return;
+  workers->stopping = true;
+  wake_all(workers);
+  for (size_t i = 1; i <= workers->started; i++) pthread_join(workers->shares[i].thread, NULL);
+  pthread_cond_destroy(&workers->wake);
+  pthread_mutex_destroy(&workers->mutex);
+  free(workers);
+}
+
+void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count) {
+  if (count < 2 || workers->threads < 2 || atomic_exchange(&workers->busy, true)) {
+    for (size_t i = 0; i < count; i++) task(data, i);
+    return;
+  }
+  if (!workers->tried_to_start) start(workers);
+  workers->task = task;
+  workers->data = data;
+  for (size_t i = 0; i < workers->threads; i++) {
+    size_t first = divide_up(count * i, workers->threads);
+    atomic_store_explicit(&workers->shares[i].next, first, memory_order_relaxed);
+    workers->shares[i].end = divide_up(count * (i + 1), workers->threads);
+  }
+  workers->round++;
+  if (workers->sleeping) wake_all(workers);
+  take_tasks(workers, 0);
+  workers->round++;
+  for (int64_t limit = nanoseconds() + SPIN_NANOSECONDS; workers->inside; spin_once())
+    if (nanoseconds() > limit) sched_yield();
+  workers->busy = false;
+}

@@ -1,0 +1,21 @@
+/* Threads that share out the groups of a launch. They start when first needed. */
+#ifndef HOST_WORKERS_H
+#define HOST_WORKERS_H
+
+#include <stddef.h>
+
+typedef struct Workers Workers;
+typedef void (*WorkerTask)(const void *data, size_t index);
+
+/* The cores that this process may run on. */
+size_t available_cores(void);
+
+/* threads counts the caller of workers_run. NULL if there is no memory. */
+Workers *workers_create(size_t threads);
+void workers_destroy(Workers *workers);
+
+/* Calls task once for each index below count, and returns when all have returned. If the workers
+ * are busy for another thread, or could not be started, the caller does it all. */
+void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count);
+
+#endif

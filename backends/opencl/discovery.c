@@ -1,0 +1,140 @@
+/* Which devices there are, and what each can do. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/pages.h"
+#include "opencl.h"
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 128 };
+
+typedef struct {
+  cl_device_id ids[MAX_DEVICES];
+  size_t count;
+} DeviceList;
+
+static MirroredStatus list_devices(DeviceList *list) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* drivers race while they start */
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint platform_count = 0;
+  list->count = 0;
+  pthread_mutex_lock(&mutex);
+  if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) platform_count = 0;
+  for (size_t i = 0; i < size_min(platform_count, MAX_PLATFORMS); i++) {
+    cl_uint room = (cl_uint)(MAX_DEVICES - list->count);
+    cl_uint found = 0;
+    if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, list->ids + list->count, &found) ==
+        CL_SUCCESS)
+      list->count += size_min(found, room);
+  }
+  pthread_mutex_unlock(&mutex);
+  if (!platform_count)
+    return FAIL(MIRRORED_ERROR_UNAVAILABLE,
+                "the OpenCL loader finds no driver; install your GPU's, or PoCL for the CPU");
+  if (!list->count) return FAIL(MIRRORED_ERROR_UNAVAILABLE, "no OpenCL driver has a device");
+  return MIRRORED_OK;
+}
+
+/* Any of the scalar queries; 0 if the device does not know it. */
+static uint64_t device_number(cl_device_id id, cl_device_info which) {
+  union {
+    cl_uint narrow;
+    cl_ulong wide;
+  } value = {.wide = 0};
+  size_t size = 0;
+  if (clGetDeviceInfo(id, which, sizeof value, &value, &size) != CL_SUCCESS) return 0;
+  return size == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+void opencl_device_text(cl_device_id id, cl_device_info which, Text *text) {
+  size_t size = 0;
+  if (clGetDeviceInfo(id, which, 0, NULL, &size) != CL_SUCCESS) return;
+  char *value = calloc(size + 1, 1);
+  if (!value) text->failed = true;
+  if (value && clGetDeviceInfo(id, which, size, value, NULL) == CL_SUCCESS) text_add(text, value);
+  free(value);
+}
+
+/* The text is "OpenCL major.minor ...". */
+static bool is_recent_enough(cl_device_id id) {
+  char version[1024] = {0};
+  clGetDeviceInfo(id, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+  return strncmp(version, "OpenCL 1.0", 10) != 0 && strncmp(version, "OpenCL 1.1", 10) != 0;
+}
+
+MirroredStatus opencl_count_devices(size_t *count) {
+  DeviceList list;
+  TRY(list_devices(&list));
+  *count = list.count;
+  return MIRRORED_OK;
+}
+
+/* A simulator that claims to be everything, as Oclgrind does, is not a GPU. */
+bool opencl_find_accelerator(size_t *index) {
+  DeviceList list;
+  if (list_devices(&list) != MIRRORED_OK) return false;
+  for (size_t i = 0; i < list.count; i++) {
+    cl_device_id id = list.ids[i];
+    uint64_t type = device_number(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
+    if (type == CL_DEVICE_TYPE_GPU && device_number(id, CL_DEVICE_AVAILABLE) &&
+        is_recent_enough(id)) {
+      *index = i;
+      return true;
+    }
+  }
+  return false;
+}
+
+MirroredStatus opencl_device_at(size_t index, cl_device_id *id) {
+  DeviceList list;
+  TRY(list_devices(&list));
+  if (index >= list.count)
+    return FAIL(MIRRORED_ERROR_UNAVAILABLE, "there is no OpenCL device %zu", index);
+  *id = list.ids[index];
+  return MIRRORED_OK;
+}
+
+/* A sub-device has the number of the device that it is part of. */
+static MirroredStatus find_index(cl_device_id id, size_t *index) {
+  for (cl_device_id parent = id; parent;) {
+    id = parent;
+    if (clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL)) break;
+  }
+  DeviceList list;
+  TRY(list_devices(&list));
+  for (*index = 0; *index < list.count; ++*index)
+    if (list.ids[*index] == id) return MIRRORED_OK;
+  return FAIL_ARGUMENT("the queue's device is not one that the OpenCL loader lists");
+}
+
+MirroredStatus opencl_read_properties(OpenCL *opencl) {
+  cl_device_id id = opencl->id;
+  uint64_t type = device_number(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
+  bool is_cpu = type == CL_DEVICE_TYPE_CPU;
+  DeviceProperties *properties = &opencl->base.properties;
+  *properties = (DeviceProperties){
+      .is_cpu = is_cpu,
+      .has_float64 = device_number(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .compute_units = size_max(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
+      .memory_bytes = device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+      .pinned_bytes = is_cpu ? 0 : physical_memory() / 4,
+      .max_group_size = size_max(device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1),
+      .max_groups = (size_t)1 << 22,
+      .dialect = &opencl_dialect,
+  };
+  opencl->largest_buffer = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+
+  Text text = {0};
+  opencl_device_text(id, CL_DEVICE_NAME, &text);
+  (void)snprintf(properties->name, sizeof properties->name, "%s", text_string(&text));
+  opencl_device_text(id, CL_DEVICE_EXTENSIONS, &text);
+  properties->has_atomics64 = strstr(text_string(&text), "cl_khr_int64_base_atomics") != NULL;
+  MirroredStatus status = text_status(&text);
+  text_free(&text);
+  TRY(status);
+  if (!is_recent_enough(id))
+    return FAIL(MIRRORED_ERROR_UNAVAILABLE, "\"%s\" is older than OpenCL 1.2", properties->name);
+  return find_index(id, &properties->index);
+}

@@ -1,0 +1,74 @@
+/* OpenCL's dialect: see backend/dialect.h. math.cl follows this file. */
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+/* Some drivers print a count of warnings to the application's terminal. */
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+#pragma clang diagnostic error "-Wincompatible-pointer-types"
+#pragma clang diagnostic error "-Wint-conversion"
+#pragma clang diagnostic error "-Wpointer-sign"
+
+/* Macros, since some drivers have typedefs of these names and others do not. */
+#define int8_t mirrored_int8
+#define uint8_t uchar
+#define int16_t short
+#define uint16_t ushort
+#define int32_t int
+#define uint32_t uint
+#define int64_t long
+#define uint64_t ulong
+typedef signed char mirrored_int8;
+#define INT8_MIN (-128)
+#define INT8_MAX 127
+#define UINT8_MAX 255
+#define INT16_MIN SHRT_MIN
+#define INT16_MAX SHRT_MAX
+#define UINT16_MAX USHRT_MAX
+#define INT32_MIN INT_MIN
+#define INT32_MAX INT_MAX
+#define UINT32_MAX UINT_MAX
+#define INT64_MIN LONG_MIN
+#define INT64_MAX LONG_MAX
+#define UINT64_MAX ULONG_MAX
+#define LLONG_MIN LONG_MIN
+#define LLONG_MAX LONG_MAX
+#define ULLONG_MAX ULONG_MAX
+#define SIZE_MAX ((size_t)-1)
+#define INT32_C(value) value
+#define UINT32_C(value) value##U
+#define INT64_C(value) value##L
+#define UINT64_C(value) value##UL
+#ifndef NULL
+#define NULL 0
+#endif
+
+#define MIRRORED_FUNCTION static inline __attribute__((always_inline))
+#define MIRRORED_GLOBAL __global
+#define MIRRORED_LOCAL __local
+#define MIRRORED_CONSTANT __constant
+
+#define MIRRORED_KERNEL(name, group_size, buffers)                                                 \
+  __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void name(                      \
+      buffers MirroredWords mirrored_words)
+#define MIRRORED_BUFFER(i) __global char *mirrored_buffer##i,
+#define MIRRORED_BASE(i) mirrored_buffer##i
+#define MIRRORED_WORD(i) mirrored_words.word[i]
+#define MIRRORED_GROUP get_group_id(0)
+#define MIRRORED_GROUPS get_num_groups(0)
+#define MIRRORED_ITEM get_local_id(0)
+#define MIRRORED_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define MIRRORED_UNROLL _Pragma("unroll")
+#define MIRRORED_ROLLED _Pragma("unroll 1")
+#define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+
+#define mirrored_swap32(p, expected, desired) atomic_cmpxchg(p, expected, desired)
+#define mirrored_add32(p, value) atomic_add(p, value)
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define mirrored_swap64(p, expected, desired) atom_cmpxchg(p, expected, desired)
+#define mirrored_add64(p, value) atom_add(p, value)
+#endif
+

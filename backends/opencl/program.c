@@ -1,0 +1,169 @@
+/* Building programs and launching their kernels. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl.h"
+
+static const char build_options[] = "-cl-std=CL1.2";
+
+/* Remembers its arguments, since setting one costs about as much as the rest of a launch. */
+struct Kernel {
+  Kernel *next;
+  cl_kernel handle;
+  bool remembers;
+  size_t releases;
+  void *buffers[LAUNCH_MAX_BUFFERS];
+  uint64_t words[LAUNCH_MAX_WORDS];
+};
+
+struct Program {
+  cl_program handle;
+  Kernel *kernels;
+};
+
+MirroredStatus opencl_describe_compiler(Device *device, Text *description) {
+  static const cl_device_info facts[] = {CL_DEVICE_VENDOR, CL_DEVICE_NAME, CL_DEVICE_VERSION,
+                                         CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS};
+  OpenCL *opencl = (OpenCL *)device;
+  for (size_t i = 0; i < sizeof facts / sizeof facts[0]; i++) {
+    opencl_device_text(opencl->id, facts[i], description);
+    text_add(description, "\n");
+  }
+  cl_platform_id platform = NULL;
+  char version[1024] = {0}; /* PoCL names its LLVM here */
+  clGetDeviceInfo(opencl->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+  clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+  const char *extra = getenv("POCL_EXTRA_BUILD_FLAGS");
+  text_printf(description, "%s\n%s %s\n", version, build_options, extra ? extra : "");
+  return MIRRORED_OK;
+}
+
+static MirroredStatus fail_with_log(OpenCL *opencl, cl_program handle) {
+  size_t size = 0;
+  clGetProgramBuildInfo(handle, opencl->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  char *log = calloc(size + 1, 1);
+  if (log) clGetProgramBuildInfo(handle, opencl->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  error_set("the OpenCL compiler failed:\n%s", log ? log : "");
+  free(log);
+  return MIRRORED_ERROR_COMPILE;
+}
+
+/* Takes the handle over, even if it fails. */
+static MirroredStatus build(OpenCL *opencl, cl_program handle, Program **program) {
+  cl_int error = clBuildProgram(handle, 1, &opencl->id, build_options, NULL, NULL);
+  MirroredStatus status = error == CL_BUILD_PROGRAM_FAILURE ? fail_with_log(opencl, handle)
+                                                            : opencl_check(error, "clBuildProgram");
+  if (status == MIRRORED_OK) {
+    *program = calloc(1, sizeof **program);
+    if (*program) {
+      (*program)->handle = handle;
+      return MIRRORED_OK;
+    }
+    status = FAIL_HOST_MEMORY("a program");
+  }
+  clReleaseProgram(handle);
+  return status;
+}
+
+/* The application's context may have other devices, each with a place in these lists. */
+static void read_binary(OpenCL *opencl, cl_program handle, Text *binary) {
+  enum { MAX_DEVICES = 64 };
+  cl_device_id ids[MAX_DEVICES] = {0};
+  size_t sizes[MAX_DEVICES] = {0};
+  char *binaries[MAX_DEVICES] = {0};
+  cl_uint count = 0;
+  if (clGetProgramInfo(handle, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) ||
+      clGetProgramInfo(handle, CL_PROGRAM_DEVICES, sizeof ids, ids, NULL) ||
+      clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL))
+    return;
+  bool complete = true;
+  for (size_t i = 0; i < count; i++) {
+    binaries[i] = malloc(sizes[i] + 1);
+    complete = complete && binaries[i];
+  }
+  complete = complete &&
+             !clGetProgramInfo(handle, CL_PROGRAM_BINARIES, count * sizeof(char *), binaries, NULL);
+  for (size_t i = 0; i < count; i++) {
+    if (complete && ids[i] == opencl->id) text_append(binary, binaries[i], sizes[i]);
+    free(binaries[i]);
+  }
+}
+
+MirroredStatus opencl_compile(Device *device, const char *source, Text *binary, Program **program) {
+  OpenCL *opencl = (OpenCL *)device;
+  cl_int error = CL_SUCCESS;
+  cl_program handle = clCreateProgramWithSource(opencl->context, 1, &source, NULL, &error);
+  TRY(opencl_check(error, "clCreateProgramWithSource"));
+  TRY(build(opencl, handle, program));
+  if (binary) read_binary(opencl, handle, binary);
+  return MIRRORED_OK;
+}
+
+MirroredStatus opencl_load(Device *device, const char *binary, size_t bytes, Program **program) {
+  OpenCL *opencl = (OpenCL *)device;
+  cl_int error = CL_SUCCESS;
+  const unsigned char *data = (const unsigned char *)binary;
+  cl_program handle =
+      clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &bytes, &data, NULL, &error);
+  TRY(opencl_check(error, "clCreateProgramWithBinary"));
+  return build(opencl, handle, program);
+}
+
+MirroredStatus opencl_find_kernel(Program *program, const char *name, Kernel **kernel) {
+  Kernel *made = calloc(1, sizeof *made);
+  if (!made) return FAIL_HOST_MEMORY("a kernel");
+  cl_int error = CL_SUCCESS;
+  made->handle = clCreateKernel(program->handle, name, &error);
+  if (error != CL_SUCCESS) {
+    free(made);
+    return opencl_check(error, "clCreateKernel");
+  }
+  made->next = program->kernels;
+  *kernel = program->kernels = made;
+  return MIRRORED_OK;
+}
+
+void opencl_unload(Program *program) {
+  while (program->kernels) {
+    Kernel *kernel = program->kernels;
+    program->kernels = kernel->next;
+    clReleaseKernel(kernel->handle);
+    free(kernel);
+  }
+  clReleaseProgram(program->handle);
+  free(program);
+}
+
+static MirroredStatus set_arguments(OpenCL *opencl, Kernel *kernel, const Launch *launch) {
+  size_t releases = opencl->releases;
+  bool remembers = kernel->remembers && kernel->releases == releases;
+  kernel->remembers = false;
+  cl_uint index = 0;
+  for (; index < launch->buffer_count; index++) {
+    if (remembers && kernel->buffers[index] == launch->buffers[index]) continue;
+    kernel->buffers[index] = launch->buffers[index];
+    TRY(opencl_check(clSetKernelArg(kernel->handle, index, sizeof(cl_mem), &launch->buffers[index]),
+                     "clSetKernelArg"));
+  }
+  size_t bytes = launch->word_count * sizeof(uint64_t);
+  if (!remembers || memcmp(kernel->words, launch->words, bytes) != 0) {
+    memcpy(kernel->words, launch->words, bytes);
+    TRY(opencl_check(clSetKernelArg(kernel->handle, index, bytes, launch->words),
+                     "clSetKernelArg"));
+  }
+  kernel->remembers = true;
+  kernel->releases = releases;
+  return MIRRORED_OK;
+}
+
+MirroredStatus opencl_launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done) {
+  OpenCL *opencl = (OpenCL *)device;
+  TRY(opencl_check_fault(opencl));
+  TRY(set_arguments(opencl, kernel, launch));
+  size_t items = launch->groups * launch->group_size;
+  TRY(opencl_check(clEnqueueNDRangeKernel(opencl->compute, kernel->handle, 1, NULL, &items,
+                                          &launch->group_size, 0, NULL, (cl_event *)done),
+                   "clEnqueueNDRangeKernel"));
+  if (!device->properties.is_cpu) clFlush(opencl->compute); /* or it may not start until a wait */
+  return MIRRORED_OK;
+}

@@ -1,0 +1,16 @@
+public_includes = include_directories('.')
+
+install_headers(
+  'mirrored/algebra.h',
+  'mirrored/array.h',
+  'mirrored/context.h',
+  'mirrored/export.h',
+  'mirrored/expression.h',
+  'mirrored/memory.h',
+  'mirrored/mesh.h',
+  'mirrored/mirrored.h',
+  'mirrored/parloop.h',
+  'mirrored/status.h',
+  'mirrored/types.h',
+  subdir: 'mirrored',
+)

@@ -1,0 +1,51 @@
+project(
+  'mirrored',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes'),
+  language: 'c',
+)
+
+m_dep = cc.find_library('m', required: false)
+system_deps = [m_dep, dependency('threads'), dependency('dl')]
+
+opencl_dep = dependency('OpenCL', required: get_option('opencl'), include_type: 'system')
+clblast_dep = dependency(
+  'clblast',
+  required: get_option('clblast').require(opencl_dep.found(), error_message: 'it needs OpenCL'),
+  include_type: 'system',
+)
+cblas_dep = dependency('openblas', 'cblas', required: get_option('cblas'), include_type: 'system')
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'))
+petsc_dep = dependency('PETSc', 'petsc', required: get_option('petsc'))
+check_dep = dependency('check', required: get_option('check'), include_type: 'system')
+
+# Turns device code, and other text, into a C string.
+embed = find_program('scripts/lib/embed.py')
+
+subdir('include')
+subdir('backends')
+subdir('src')
+subdir('examples')
+subdir('tests')
+if get_option('benchmarks')
+  subdir('benchmarks')
+endif
+
+summary(
+  {
+    'OpenCL': opencl_dep.found(),
+    'CLBlast': clblast_dep.found(),
+    'CBLAS': cblas_dep.found(),
+    'mirrored-poisson': have_poisson,
+    'Check suite': check_dep.found(),
+  },
+  bool_yn: true,
+)

@@ -1,0 +1,147 @@
+/* The backend interface. A backend allocates, copies, compiles and launches; it never knows where
+ * the current values of an array are. Its functions may be called from any thread at once, except
+ * where a comment says otherwise. */
+#ifndef BACKEND_BACKEND_H
+#define BACKEND_BACKEND_H
+
+#include <mirrored/context.h>
+#include <mirrored/types.h>
+
+#include "backend/dialect.h"
+#include "base/options.h"
+#include "base/text.h"
+
+typedef struct Backend Backend;
+
+/* Each backend casts these three to its own types. */
+typedef struct Program Program;
+typedef struct Kernel Kernel;
+
+/* A point in the queued work, reference-counted. NULL is a point that has been passed, and is all
+ * that a backend gives whose work is done when the call returns. */
+typedef struct Fence Fence;
+
+/* Queried once, when the device is opened. */
+typedef struct {
+  char name[128];
+  size_t index; /* the N of "backend:N" */
+  bool is_cpu;
+  bool has_float64;
+  bool has_atomics64;
+  bool buffers_are_addresses;
+  bool shares_own_memory; /* the host may use MEMORY_DEVICE at its address whenever work is done */
+  bool shares_any_memory; /* ... and share() works */
+  size_t compute_units;
+  size_t memory_bytes;
+  size_t pinned_bytes;   /* how much is worth pinning */
+  size_t max_group_size; /* work-items that can share a barrier */
+  size_t max_groups;     /* more in one launch gain nothing */
+  const Dialect *dialect;
+} DeviceProperties;
+
+/* The first member of each backend's own device. */
+typedef struct {
+  const Backend *backend;
+  DeviceProperties properties;
+} Device;
+
+typedef enum {
+  MEMORY_NONE, /* not the backend's to free */
+  MEMORY_DEVICE,
+  MEMORY_PINNED,
+  MEMORY_BORROWED, /* from borrow() or share() */
+} MemoryKind;
+
+typedef struct {
+  MemoryKind kind;
+  void *buffer;  /* what copies and kernels take */
+  char *address; /* where the host finds it, if it can */
+  size_t bytes;
+} Memory;
+
+enum { COPY_MAX_FENCES = 3 };
+
+typedef struct {
+  MirroredSide to;
+  char *host;
+  void *buffer;
+  size_t offset; /* into buffer */
+  size_t bytes;
+  Fence *after[COPY_MAX_FENCES];
+} Copy;
+
+/* What fits in the 1024 bytes of parameters that OpenCL promises. */
+enum { LAUNCH_MAX_BUFFERS = 52, LAUNCH_MAX_WORDS = 76 };
+
+typedef struct {
+  void *const *buffers; /* any may be NULL */
+  size_t buffer_count;
+  const uint64_t *words;
+  size_t word_count;
+  size_t groups, group_size;
+} Launch;
+
+typedef enum { PAGES_CLOSED, PAGES_READABLE, PAGES_WRITABLE } PageAccess;
+
+struct Backend {
+  const char *name;
+  /* With no device: UNAVAILABLE, and the reason. */
+  MirroredStatus (*count_devices)(size_t *count);
+  /* Optional: the device that "auto" should take, if there is one that beats the host. */
+  bool (*find_accelerator)(size_t *index);
+  /* options->device is in range or unset. queue is the application's own, or NULL. */
+  MirroredStatus (*open)(const Options *options, void *queue, Device **device);
+  void (*close)(Device *device);
+  /* Optional: the driver's handles. */
+  void *(*native)(Device *device, MirroredNative which);
+
+  /* MEMORY_DEVICE or, if pinned_bytes allows, MEMORY_PINNED. Never zero bytes. */
+  MirroredStatus (*allocate)(Device *device, MemoryKind kind, size_t bytes, Memory *memory);
+  /* Checks that the application's buffer is of this device and has that many bytes. */
+  MirroredStatus (*borrow)(Device *device, void *buffer, size_t bytes, Memory *memory);
+  /* With shares_any_memory: a buffer that is the host memory at address. */
+  MirroredStatus (*share)(Device *device, void *address, size_t bytes, Memory *memory);
+  /* No queued work uses the memory. */
+  void (*free)(Device *device, const Memory *memory);
+  /* Optional: sets what the host may do to whole pages from allocate(). Turns on array/guard.h. */
+  void (*protect)(void *address, size_t bytes, PageAccess access);
+
+  /* Runs beside the compute queue, ordered only by copy->after. */
+  MirroredStatus (*copy)(Device *device, const Copy *copy, Fence **done);
+  /* These two run in order on the compute queue. With fences, launches come one at a time. */
+  MirroredStatus (*zero)(Device *device, void *buffer, size_t offset, size_t bytes, Fence **done);
+  MirroredStatus (*launch)(Device *device, Kernel *kernel, const Launch *launch, Fence **done);
+
+  /* Everything besides the source that decides a binary. This and the next three come one at a
+   * time. */
+  MirroredStatus (*describe_compiler)(Device *device, Text *description);
+  /* Fails with the compiler's log. binary, unless NULL, gets what load() takes, or stays empty. */
+  MirroredStatus (*compile)(Device *device, const char *source, Text *binary, Program **program);
+  MirroredStatus (*load)(Device *device, const char *binary, size_t bytes, Program **program);
+  /* The kernel belongs to the program. */
+  MirroredStatus (*find_kernel)(Program *program, const char *name, Kernel **kernel);
+  void (*unload)(Program *program);
+
+  /* The rest is for backends that give fences, and is never called with a NULL one. */
+
+  /* A fence after all that is on the compute queue, the application's work included. */
+  MirroredStatus (*mark)(Device *device, Fence **done);
+  /* Holds back later work on the compute queue until fence is passed. */
+  MirroredStatus (*follow)(Device *device, Fence *fence);
+  /* Once work has failed, this and all later work give DEVICE. */
+  MirroredStatus (*wait)(Device *device, Fence *fence);
+  MirroredStatus (*finish)(Device *device);
+  void (*retain)(Fence *fence);
+  void (*release)(Fence *fence);
+};
+
+/* In the order in which "auto" tries them. One that was not built has only a name. */
+const Backend *backend_at(size_t index);
+
+/* ARGUMENT for a name that is no backend; UNAVAILABLE for one that was not built. */
+MirroredStatus backend_find(const char *name, const Backend **backend);
+
+/* Always built: it also runs the host side of every other backend. */
+extern const Backend host_backend;
+
+#endif

@@ -1,0 +1,36 @@
+/* How a device's compiler differs from C.
+ *
+ * Generated code is C plus the names below, which the prelude defines. It also gives what C has in
+ * <math.h>, <stdint.h>, <stddef.h>, <stdbool.h>, <float.h> and <limits.h>.
+ *
+ *   MIRRORED_FUNCTION            before a function, which is to be inlined
+ *   MIRRORED_GLOBAL              qualifies what a pointer into a buffer points at
+ *   MIRRORED_LOCAL               qualifies a kernel's array that its group shares
+ *   MIRRORED_CONSTANT            qualifies a constant at file scope
+ *   MIRRORED_KERNEL(name, group_size, buffers)
+ *                                a kernel's head; buffers is MIRRORED_BUFFER(0) MIRRORED_BUFFER(1)
+ * ... The type MirroredWords, a struct of `uint64_t word[]`, comes first. MIRRORED_BASE(i),
+ * MIRRORED_WORD(i) in a kernel: buffer i as a pointer to char, and word i MIRRORED_GROUP,
+ * MIRRORED_GROUPS, MIRRORED_ITEM, MIRRORED_BARRIER() in a kernel: its group, their number, its
+ * place in the group MIRRORED_UNROLL, MIRRORED_ROLLED, MIRRORED_VECTORISE before a loop; the last
+ * promises independent iterations mirrored_swap32(p, expected, desired), mirrored_add32(p, value),
+ * and the same with 64 atomic compare-and-swap, which returns what it found, and addition
+ *
+ * Passing a pointer to a parameter of another type must be an error. */
+#ifndef BACKEND_DIALECT_H
+#define BACKEND_DIALECT_H
+
+#include <stdbool.h>
+
+typedef struct {
+  const char *prelude;
+  /* Gives mirrored_complex64, mirrored_complex128 and <complex.h>, where they are used. */
+  const char *complex_prelude;
+  /* Names that are free in C but taken here, each with a space before and after it. */
+  const char *reserved;
+  bool has_c_headers;
+  /* A plain pointer cannot point into a buffer or at a MIRRORED_CONSTANT. */
+  bool has_address_spaces;
+} Dialect;
+
+#endif

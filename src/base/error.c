@@ -1,0 +1,39 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Fixed, so that running out of memory can be reported. A longer compiler log loses its end. */
+static _Thread_local char message[8192];
+
+const char *mirrored_last_error(void) {
+  return message;
+}
+
+const char *mirrored_version(void) {
+  return MIRRORED_VERSION;
+}
+
+void error_set(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+}
+
+void error_prefix(const char *format, ...) {
+  char prefix[512];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(prefix, sizeof prefix, format, arguments);
+  va_end(arguments);
+
+  size_t shift = strlen(prefix) + 2;
+  size_t kept = strnlen(message, sizeof message - shift - 1);
+  memmove(message + shift, message, kept);
+  message[shift + kept] = '\0';
+  memcpy(message, prefix, shift - 2);
+  message[shift - 2] = ':';
+  message[shift - 1] = ' ';
+}

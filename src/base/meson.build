@@ -1,0 +1,10 @@
+library_sources += files(
+  'error.c',
+  'files.c',
+  'lock.c',
+  'object.c',
+  'options.c',
+  'pages.c',
+  'text.c',
+  'types.c',
+)

@@ -1,0 +1,28 @@
+/* The resource string, parsed. */
+#ifndef BASE_OPTIONS_H
+#define BASE_OPTIONS_H
+
+#include <mirrored/status.h>
+
+typedef enum { ZERO_COPY_AUTO, ZERO_COPY_ON, ZERO_COPY_OFF, ZERO_COPY_SVM } ZeroCopy;
+
+typedef enum { STRATEGY_AUTO, STRATEGY_BLOCKS, STRATEGY_ATOMICS, STRATEGY_COLOURS } Strategy;
+
+#define OPTION_UNSET SIZE_MAX
+
+typedef struct {
+  char backend[32]; /* in lower case; not checked here */
+  size_t device;    /* these four may be OPTION_UNSET */
+  size_t memory;
+  size_t pinned;
+  size_t threads;
+  bool pool;
+  bool deterministic;
+  ZeroCopy zero_copy;
+  Strategy strategy;
+} Options;
+
+/* Ignores case, spaces around words, and the locale. */
+MirroredStatus options_parse(const char *resource, Options *options);
+
+#endif

@@ -1,0 +1,75 @@
+# Each layer adds its files to library_sources, and its device code to library_texts.
+library_sources = backend_sources
+library_texts = backend_texts
+foreach layer : ['base', 'backend']
+  subdir(layer)
+endforeach
+
+foreach name, inputs : library_texts
+  library_sources += custom_target(
+    name,
+    input: inputs,
+    output: name + '.c',
+    command: [embed, '@OUTPUT@', name, '@INPUT@'],
+  )
+endforeach
+
+library_deps = system_deps + backend_deps
+library_includes = [public_includes, include_directories('.')]
+library_args = ['-D_GNU_SOURCE', '-DMIRRORED_VERSION="@0@"'.format(meson.project_version())]
+
+# Compiled once, for both libraries and for the tests that call inner functions.
+internals = static_library(
+  'mirrored-internals',
+  library_sources,
+  c_args: library_args + backend_args,
+  include_directories: library_includes,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+internals_dep = declare_dependency(
+  link_with: internals,
+  compile_args: library_args + backend_args,
+  include_directories: library_includes,
+  dependencies: library_deps,
+)
+
+shared = shared_library(
+  'mirrored',
+  link_whole: internals,
+  dependencies: library_deps,
+  version: meson.project_version(),
+  soversion: '0',
+  install: true,
+)
+mirrored_dep = declare_dependency(link_with: shared, include_directories: public_includes)
+meson.override_dependency('mirrored', mirrored_dep)
+
+# Visibility means nothing in an archive, so its objects become one, whose inner names are local and
+# cannot clash with an application's.
+objcopy = find_program('objcopy', 'llvm-objcopy', required: false)
+static_objects = internals.extract_all_objects(recursive: false)
+if objcopy.found()
+  joined = custom_target(
+    input: static_objects,
+    output: 'joined.o',
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
+  )
+  localised = custom_target(
+    input: joined,
+    output: 'mirrored.o',
+    command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  )
+  static_library('mirrored', localised, install: true)
+else
+  static_library('mirrored', objects: static_objects, install: true)
+endif
+
+import('pkgconfig').generate(
+  name: 'mirrored',
+  description: 'Arrays that live on a host and a device at once, and parallel loops over them',
+  libraries: ['-L${libdir}', '-lmirrored'],
+  libraries_private: library_deps,
+)
+subdir('tools')
