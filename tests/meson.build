@@ -1,1 +1,35 @@
 subdir('examples')
+
+if not check_dep.found()
+  subdir_done()
+endif
+
+subdir('support')
+
+# Each folder adds its programs to this list; support/harness.h describes an entry.
+test_programs = []
+subdir('base')
+
+foreach program : test_programs
+  program_file = executable(
+    'test-' + program['name'],
+    program['sources'],
+    dependencies: [harness_dep, program.get('dependencies', mirrored_dep)],
+    link_args: program.get('link_args', []),
+  )
+  foreach device, resource : test_devices
+    runs = device in program.get('devices', test_devices) ? [''] : []
+    foreach options : program.get('variants', {}).get(device, [])
+      runs += ',' + options
+    endforeach
+    foreach options : runs
+      test(
+        '@0@ @1@@2@'.format(program['name'], device, options),
+        program_file,
+        env: {'TEST_DEVICE': resource + options},
+        suite: [program.get('suite', program['name']), device],
+        timeout: 600,
+      )
+    endforeach
+  endforeach
+endforeach
