@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
+#include "base/numbers.h"
 #include "base/pages.h"
 #include "compiler.h"
 #include "workers.h"
@@ -100,10 +101,23 @@ static MirroredStatus copy(Device *device, const Copy *copy, Fence **done) {
   return MIRRORED_OK;
 }
 
+enum { ZERO_PIECE_BYTES = 128 << 10 };
+
+typedef struct {
+  char *first;
+  size_t bytes;
+} Zeros;
+
+static void zero_piece(const void *data, size_t piece) {
+  const Zeros *zeros = data;
+  size_t done = piece * ZERO_PIECE_BYTES;
+  memset(zeros->first + done, 0, size_min(zeros->bytes - done, ZERO_PIECE_BYTES));
+}
+
 static MirroredStatus zero(Device *device, void *buffer, size_t offset, size_t bytes,
                            Fence **done) {
-  (void)device;
-  memset((char *)buffer + offset, 0, bytes);
+  Zeros zeros = {(char *)buffer + offset, bytes};
+  workers_run(((Host *)device)->workers, zero_piece, &zeros, divide_up(bytes, ZERO_PIECE_BYTES));
   *done = NULL;
   return MIRRORED_OK;
 }

@@ -19,8 +19,9 @@ typedef void (*MirroredDeallocate)(void *user, void *memory, size_t bytes);
 
 /* Makes the pool draw one side's memory from the application. BUSY while the context has arrays.
  * The functions may be called from any thread that uses the context, until it and all its objects
- * are gone, and must not call this library. Where the sides share one buffer, it comes from the
- * host's allocator; a device allocator on OpenCL gives each side a buffer of its own. */
+ * are gone, and must not call this library. Two NULLs bring back the library's own. Where the sides
+ * share one buffer, it comes from the host's allocator if there is one; a device allocator on
+ * OpenCL gives each side a buffer of its own. */
 MIRRORED_API MirroredStatus mirrored_context_set_allocator(MirroredContext *context,
                                                            MirroredSide side,
                                                            MirroredAllocate allocate,

@@ -4,6 +4,7 @@
  * <math.h>, <stdint.h>, <stddef.h>, <stdbool.h>, <float.h> and <limits.h>.
  *
  *   MIRRORED_FUNCTION            before a function, which is to be inlined
+ *   MIRRORED_INLINE              before the name of a user's function, which is to be inlined
  *   MIRRORED_GLOBAL              qualifies what a pointer into a buffer points at
  *   MIRRORED_LOCAL               qualifies a kernel's array that its group shares
  *   MIRRORED_CONSTANT            qualifies a constant at file scope

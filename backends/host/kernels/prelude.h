@@ -47,10 +47,12 @@
 
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"
+#define MIRRORED_INLINE __attribute__((always_inline))
 #define MIRRORED_UNROLL _Pragma("unroll")
 #define MIRRORED_ROLLED _Pragma("nounroll")
 #define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
+#define MIRRORED_INLINE /* GCC's flatten reaches every call */
 #define MIRRORED_UNROLL _Pragma("GCC unroll 128")
 #define MIRRORED_ROLLED _Pragma("GCC unroll 1")
 #define MIRRORED_VECTORISE _Pragma("GCC ivdep")

@@ -1,0 +1,101 @@
+/* Operations on one array that need no kernel. */
+#include <string.h>
+
+#include "array/array.h"
+#include "array/coherence.h"
+
+typedef MirroredStatus (*Step)(Storage *storage, const Hold *hold);
+
+/* Runs step under the hold, which it keeps only if all went well. Leaves the storage locked. */
+static MirroredStatus hold_and_run(Storage *storage, Hold *hold, Step step) {
+  hold->operation = hold;
+  lock_take(&storage->lock);
+  TRY(hold_wait(storage, hold));
+  MirroredStatus status = step(storage, hold);
+  if (status != MIRRORED_OK) hold_remove(storage, hold_find(storage, hold->ticket));
+  return status;
+}
+
+static MirroredStatus run_step(Storage *storage, Hold hold, Step step) {
+  MirroredStatus status = hold_and_run(storage, &hold, step);
+  if (status == MIRRORED_OK) hold_remove(storage, hold_find(storage, hold.ticket));
+  lock_give(&storage->lock);
+  return status;
+}
+
+MirroredStatus host_access_begin(HostAccess *access, Span span, MirroredAccess mode) {
+  Storage *storage = span.storage;
+  *access =
+      (HostAccess){storage, {.range = span.range, .side = MIRRORED_HOST, .access = mode}, NULL};
+  MirroredStatus status = hold_and_run(storage, &access->hold, coherence_prepare);
+  if (status == MIRRORED_OK && hold_writes(&access->hold)) coherence_commit(storage, &access->hold);
+  if (status == MIRRORED_OK && !range_is_empty(span.range))
+    access->data = block_address(storage_block(storage, MIRRORED_HOST)) + span.range.begin;
+  lock_give(&storage->lock);
+  return status;
+}
+
+void host_access_end(HostAccess *access) {
+  Storage *storage = access->storage;
+  lock_take(&storage->lock);
+  hold_remove(storage, hold_find(storage, access->hold.ticket));
+  storage_unlock(storage);
+}
+
+MirroredStatus span_zero(Span span) {
+  Hold hold = {.range = span.range, .side = MIRRORED_HOST, .access = MIRRORED_WRITE};
+  return run_step(span.storage, hold, coherence_zero);
+}
+
+static MirroredStatus begin_plain_copy(HostAccess *access, MirroredArray *array, size_t bytes,
+                                       const void *data, MirroredAccess mode) {
+  if (bytes != range_size(array->span.range))
+    return FAIL_ARGUMENT("it has %zu bytes, but the plain memory has %zu",
+                         range_size(array->span.range), bytes);
+  if (bytes && !data) return FAIL_ARGUMENT("data is NULL");
+  return host_access_begin(access, array->span, mode);
+}
+
+MirroredStatus mirrored_array_read(MirroredArray *array, size_t bytes, void *data) {
+  REQUIRE(array);
+  HostAccess access;
+  TRY(array_status(array, begin_plain_copy(&access, array, bytes, data, MIRRORED_READ)));
+  if (access.data && data && access.data != data) memmove(data, access.data, bytes);
+  host_access_end(&access);
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_write(MirroredArray *array, size_t bytes, const void *data) {
+  REQUIRE(array);
+  HostAccess access;
+  TRY(array_status(array, begin_plain_copy(&access, array, bytes, data, MIRRORED_WRITE)));
+  if (access.data && data) memmove(access.data, data, bytes);
+  host_access_end(&access);
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_prefetch(MirroredArray *array, MirroredSide side) {
+  REQUIRE(array);
+  TRY(array_status(array, context_resolve_side(array_context(array), &side)));
+  Hold hold = {.range = array->span.range, .side = side, .access = MIRRORED_READ};
+  return array_status(array, run_step(array->span.storage, hold, coherence_prefetch));
+}
+
+static MirroredStatus drop_other_side(Storage *storage, const Hold *hold) {
+  MirroredSide side = side_other(hold->side);
+  TRY(coherence_move(storage, hold));
+  if (ranges_equal(hold->range, storage_range(storage)) && !(storage->borrowed & side))
+    block_release(storage_swap_block(storage, side, NULL));
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side) {
+  REQUIRE(array);
+  TRY(array_status(array, context_resolve_side(array_context(array), &side)));
+  if (array->span.storage->one_buffer || !array->count) return MIRRORED_OK;
+  Hold hold = {.range = array->span.range,
+               .side = side_other(side),
+               .access = MIRRORED_READ,
+               .evicts = side};
+  return array_status(array, run_step(array->span.storage, hold, drop_other_side));
+}

@@ -1,0 +1,177 @@
+/* Making, viewing, destroying and asking about arrays. */
+#include "array/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NDIM = 64 };
+
+/* Zero extents do not hide an overflow among the others, so the size of a row is always valid. */
+static MirroredStatus count_elements(MirroredType type, int ndim, const size_t *shape,
+                                     size_t *count) {
+  TRY(type_check(type));
+  if (ndim < 0 || ndim > MAX_NDIM)
+    return FAIL_ARGUMENT("an array has 0 to %d dimensions, not %d", MAX_NDIM, ndim);
+  if (ndim > 0 && !shape) return FAIL_ARGUMENT("the shape is NULL, but ndim is %d", ndim);
+  size_t room = PTRDIFF_MAX / type_info(type)->size;
+  *count = 1;
+  for (int axis = 0; axis < ndim; axis++) {
+    if (shape[axis] > room)
+      return FAIL_ARGUMENT(
+          "the shape overflows at extent %d, which is %zu: an array has under 2^63 "
+          "bytes",
+          axis, shape[axis]);
+    room /= size_max(shape[axis], 1);
+    *count *= shape[axis];
+  }
+  return MIRRORED_OK;
+}
+
+static MirroredArray *new_handle(ArrayRole role, MirroredType type, int ndim, const size_t *shape,
+                                 size_t count) {
+  MirroredArray *array = malloc(sizeof *array + (size_t)ndim * sizeof *shape);
+  if (!array) return NULL;
+  *array =
+      (MirroredArray){.references = 1, .role = role, .type = type, .count = count, .ndim = ndim};
+  if (ndim) memcpy(array->shape, shape, (size_t)ndim * sizeof *shape);
+  return array;
+}
+
+static void free_handle(MirroredArray *array) {
+  storage_release(array->span.storage);
+  free(array->name);
+  free(array);
+}
+
+MirroredStatus mirrored_array_create(MirroredContext *context, MirroredType type, int ndim,
+                                     const size_t *shape, MirroredArray **array) {
+  REQUIRE(array);
+  *array = NULL;
+  REQUIRE(context);
+  size_t count = 0;
+  TRY(count_elements(type, ndim, shape, &count));
+  MirroredArray *made = new_handle(ARRAY_BASE, type, ndim, shape, count);
+  if (!made) return FAIL_HOST_MEMORY("an array");
+  made->span.range.end = count * type_info(type)->size;
+  MirroredStatus status = storage_create(context, made->span.range.end, &made->span.storage);
+  if (status == MIRRORED_OK) {
+    *array = made;
+  } else {
+    free_handle(made);
+  }
+  return status;
+}
+
+MirroredStatus mirrored_array_create_from(MirroredContext *context, MirroredType type, int ndim,
+                                          const size_t *shape, const void *data,
+                                          MirroredArray **array) {
+  TRY(mirrored_array_create(context, type, ndim, shape, array));
+  MirroredStatus status = mirrored_array_write(*array, range_size((*array)->span.range), data);
+  if (status != MIRRORED_OK) {
+    free_handle(*array);
+    *array = NULL;
+  }
+  return status;
+}
+
+MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredArray **view) {
+  *view = new_handle(role, array->type, array->ndim, array->shape, array->count);
+  if (!*view) return FAIL_HOST_MEMORY("a view");
+  (*view)->span = array->span;
+  storage_retain(array->span.storage);
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t rows,
+                                   MirroredArray **view) {
+  REQUIRE(view);
+  *view = NULL;
+  REQUIRE(base);
+  if (base->ndim == 0)
+    return FAIL_ARGUMENT("array \"%s\" has no dimensions, and so no rows to view",
+                         array_label(base));
+  if (first > base->shape[0] || rows > base->shape[0] - first)
+    return FAIL_ARGUMENT("array \"%s\" has %zu rows, so it has no view of %zu rows from row %zu",
+                         array_label(base), base->shape[0], rows, first);
+  TRY(array_share(base, ARRAY_VIEW, view));
+  size_t row_count = base->shape[0] ? base->count / base->shape[0] : 0;
+  size_t row_bytes = row_count * type_info(base->type)->size;
+  size_t begin = base->span.range.begin + first * row_bytes;
+  (*view)->span.range = (Range){begin, begin + rows * row_bytes};
+  (*view)->shape[0] = rows;
+  (*view)->count = rows * row_count;
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_retain(MirroredArray *array) {
+  REQUIRE(array);
+  references_add(&array->references);
+  return MIRRORED_OK;
+}
+
+void array_release_part(MirroredArray *part) {
+  if (!part) return;
+  part->role = ARRAY_VIEW;
+  mirrored_array_destroy(part);
+}
+
+MirroredStatus mirrored_array_destroy(MirroredArray *array) {
+  if (!array) return MIRRORED_OK;
+  if (array->role == ARRAY_PART && array->references == 1)
+    return FAIL_ARGUMENT("array \"%s\" belongs to a Dat or a map; destroy that instead",
+                         array_label(array));
+  if (!references_drop(&array->references)) return MIRRORED_OK;
+  if (array->role == ARRAY_BASE && array->span.storage->borrowed) {
+    MirroredStatus status = storage_end_borrow(array->span.storage);
+    if (status != MIRRORED_OK) {
+      references_add(&array->references);
+      return array_status(array, status);
+    }
+  }
+  free_handle(array);
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_set_name(MirroredArray *array, const char *name) {
+  REQUIRE(array);
+  REQUIRE(name);
+  return name_assign(array->role == ARRAY_BASE ? &array->span.storage->name : &array->name, name);
+}
+
+const char *mirrored_array_name(const MirroredArray *array) {
+  if (!array) return "";
+  return name_or_empty(array->role == ARRAY_BASE ? array->span.storage->name : array->name);
+}
+
+MirroredContext *mirrored_array_context(const MirroredArray *array) {
+  return array ? array_context(array) : NULL;
+}
+
+MirroredType mirrored_array_type(const MirroredArray *array) {
+  return array ? array->type : MIRRORED_INT8;
+}
+
+int mirrored_array_ndim(const MirroredArray *array) {
+  return array ? array->ndim : 0;
+}
+
+const size_t *mirrored_array_shape(const MirroredArray *array) {
+  return array ? array->shape : NULL;
+}
+
+size_t mirrored_array_count(const MirroredArray *array) {
+  return array ? array->count : 0;
+}
+
+MirroredAvailability mirrored_array_availability(const MirroredArray *array) {
+  if (!array) return MIRRORED_SPLIT;
+  Storage *storage = array->span.storage;
+  lock_take(&storage->lock);
+  State sides = availability_sides(&storage->availability, array->span.range);
+  lock_give(&storage->lock);
+  return (MirroredAvailability)sides;
+}
+
+uint64_t mirrored_array_version(const MirroredArray *array) {
+  return array ? storage_version(array->span.storage) : 0;
+}

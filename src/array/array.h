@@ -1,0 +1,71 @@
+/* An array handle: a type and a shape over a span of a storage. */
+#ifndef ARRAY_ARRAY_H
+#define ARRAY_ARRAY_H
+
+#include <mirrored/array.h>
+
+#include "array/storage.h"
+
+typedef enum {
+  ARRAY_BASE, /* made with its storage; names it, and ends its borrow */
+  ARRAY_VIEW,
+  ARRAY_PART, /* a view that belongs to a Dat or a map, which counts as one of its references */
+} ArrayRole;
+
+struct MirroredArray {
+  References references;
+  Span span; /* holds a reference to the storage */
+  _Atomic ArrayRole role;
+  MirroredType type;
+  size_t count;
+  char *name;
+  int ndim;
+  size_t shape[];
+};
+
+/* As mirrored_array_view, for an array with any ndim. Objects that keep an array keep such a view,
+ * or its storage, and not the application's handle, whose end must end a borrow. */
+MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredArray **view);
+
+/* Drops the owner's reference to an ARRAY_PART. NULL is fine. */
+void array_release_part(MirroredArray *part);
+
+static inline MirroredContext *array_context(const MirroredArray *array) {
+  return array->span.storage->context;
+}
+
+/* Its own name, else its base's; may be NULL. */
+static inline const char *array_name(const MirroredArray *array) {
+  return array->name ? array->name : array->span.storage->name;
+}
+
+/* For messages. */
+static inline const char *array_label(const MirroredArray *array) {
+  return name_label(array_name(array));
+}
+
+/* Puts the array's name before the message of a failure. */
+static inline MirroredStatus array_status(const MirroredArray *array, MirroredStatus status) {
+  if (status != MIRRORED_OK) error_prefix("array \"%s\"", array_label(array));
+  return status;
+}
+
+/* access.c: a hold, with its copies done, that lasts for one call of the library. */
+typedef struct {
+  Storage *storage;
+  Hold hold;
+  void *data;
+} HostAccess;
+
+/* Waits out other threads' operations, so a thread that has one may not begin another. A write
+ * counts from here on. */
+MirroredStatus host_access_begin(HostAccess *access, Span span, MirroredAccess mode);
+void host_access_end(HostAccess *access);
+
+/* Records that the span is zeros, and touches no memory. */
+MirroredStatus span_zero(Span span);
+
+/* borrow.c: ends the borrows of a storage that has some. The caller has one reference. */
+MirroredStatus storage_end_borrow(Storage *storage);
+
+#endif

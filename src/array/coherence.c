@@ -1,0 +1,179 @@
+#include "array/coherence.h"
+
+/* Reserves one change of state now, and one for each hold's commit. */
+static MirroredStatus reserve(Storage *storage, Range range) {
+  if (ranges_equal(range, storage_range(storage)) ||
+      availability_reserve(&storage->availability, storage->hold_count + 1))
+    return MIRRORED_OK;
+  return FAIL_HOST_MEMORY("the availability of a range");
+}
+
+static MirroredStatus allocate(Storage *storage, MirroredSide side) {
+  if (storage_block(storage, side)) return MIRRORED_OK;
+  Pool *pool = &storage->context->pools[side_index(storage->one_buffer ? MIRRORED_DEVICE : side)];
+  Block *block = NULL;
+  TRY(pool_take(pool, storage->bytes, &block));
+  storage_swap_block(storage, side, block);
+  return MIRRORED_OK;
+}
+
+/* ---- Waiting ---- */
+
+/* The host's block is used by copies or, on one buffer, by kernels; never by both. */
+static Fence **host_fence(const Storage *storage) {
+  Block *block = storage_block(storage, MIRRORED_HOST);
+  return storage->one_buffer ? &block->work.fence : &block->copy;
+}
+
+/* Waits for the work that uses the host's block so far. Other threads may queue more meanwhile. */
+static void wait_for_host(Storage *storage) {
+  if (!*host_fence(storage)) return;
+  Device *device = context_device(storage->context);
+  Fence *fence = NULL;
+  fence_assign(device, &fence, *host_fence(storage));
+  lock_give(&storage->lock);
+  MirroredStatus status = device->backend->wait(device, fence);
+  lock_take(&storage->lock);
+  if (status != MIRRORED_OK && !range_is_empty(storage->arriving))
+    storage->lost = ranges_hull(storage->lost, storage->arriving);
+  if (*host_fence(storage) == fence) {
+    fence_clear(device, host_fence(storage));
+    storage->arriving = (Range){0};
+  }
+  fence_clear(device, &fence);
+}
+
+static MirroredStatus check_not_lost(const Storage *storage, Range range) {
+  if (!ranges_overlap(storage->lost, range)) return MIRRORED_OK;
+  return FAIL(MIRRORED_ERROR_DEVICE, "bytes %zu to %zu were lost when the device failed",
+              storage->lost.begin, storage->lost.end);
+}
+
+/* ---- Bringing a side up to date ---- */
+
+static MirroredStatus copy_to(Storage *storage, MirroredSide side, Range range) {
+  TRY(block_copy(storage_block(storage, MIRRORED_HOST), storage_block(storage, MIRRORED_DEVICE),
+                 side, range.begin, range_size(range)));
+  Counters *counters = &storage->context->counters;
+  counter_add(counters, MIRRORED_COPIES, 1);
+  counter_add(counters, side == MIRRORED_HOST ? MIRRORED_BYTES_TO_HOST : MIRRORED_BYTES_TO_DEVICE,
+              range_size(range));
+  if (side == MIRRORED_HOST && *host_fence(storage))
+    storage->arriving = ranges_hull(storage->arriving, range);
+  return MIRRORED_OK;
+}
+
+static MirroredStatus fill_zeros(Storage *storage, MirroredSide side, Range range) {
+  Executor *executor = context_executor(storage->context, side);
+  Block *block = storage_block(storage, side);
+  void *buffer = block_buffer(block, side);
+  Stamp stamp = {0};
+  if (side == MIRRORED_DEVICE) TRY(block_follow_copies(block));
+  TRY(executor_zero(executor, buffer, block->offset + range.begin, range_size(range), &stamp));
+  block_stamp(block, stamp);
+  stamp_clear(executor, &stamp);
+  return MIRRORED_OK;
+}
+
+/* Makes range current on side, passing over the runs that have any of the states in skip. */
+static MirroredStatus refresh_runs(Storage *storage, MirroredSide side, Range range, State skip) {
+  for (Run run; !range_is_empty(range); range.begin = run.range.end) {
+    run = availability_run(&storage->availability, range);
+    if (run.state & skip) continue;
+    TRY(reserve(storage, run.range));
+    TRY(run.state & STATE_ZERO ? fill_zeros(storage, side, run.range)
+                               : copy_to(storage, side, run.range));
+    availability_set(&storage->availability, run.range, run.state | storage_sides(storage, side));
+  }
+  return MIRRORED_OK;
+}
+
+static MirroredStatus refresh(Storage *storage, const Hold *hold, State skip) {
+  if (storage->is_guarded) guard_open(storage, hold->range);
+  MirroredStatus status = refresh_runs(storage, hold->side, hold->range, skip);
+  if (storage->is_guarded) guard_close(storage, hold->range);
+  return status;
+}
+
+static MirroredStatus check_guard(Storage *storage, const Hold *hold) {
+  return storage->is_guarded ? guard_check(storage, hold->range) : MIRRORED_OK;
+}
+
+MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
+  if (range_is_empty(hold->range)) return MIRRORED_OK;
+  bool reads = hold->access != MIRRORED_WRITE;
+  TRY(check_guard(storage, hold));
+  TRY(allocate(storage, hold->side));
+  if (hold->side == MIRRORED_HOST) wait_for_host(storage); /* before filling in zeros */
+  TRY(refresh(storage, hold, reads ? hold->side : STATE_BOTH | STATE_ZERO));
+  if (hold->side == MIRRORED_HOST) {
+    wait_for_host(storage);
+  } else {
+    TRY(block_follow_copies(storage_block(storage, MIRRORED_DEVICE)));
+  }
+  if (reads) TRY(check_not_lost(storage, hold->range));
+  return hold_writes(hold) ? reserve(storage, hold->range) : MIRRORED_OK;
+}
+
+MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold) {
+  if (availability_sides(&storage->availability, hold->range) & hold->side) return MIRRORED_OK;
+  TRY(check_guard(storage, hold));
+  TRY(allocate(storage, hold->side));
+  return refresh(storage, hold, hold->side | STATE_ZERO);
+}
+
+/* ---- Writes ---- */
+
+static void set_state(Storage *storage, Range range, State state) {
+  if (storage->is_guarded) guard_poison(storage, range, STATE_BOTH & ~state);
+  availability_set(&storage->availability, range, state);
+}
+
+static void overwrite(Storage *storage, Range range, State state) {
+  storage_note_write(storage);
+  if (range_is_empty(range)) return;
+  set_state(storage, range, state);
+  if (range.begin <= storage->lost.begin && range.end >= storage->lost.end)
+    storage->lost = (Range){0};
+}
+
+void coherence_commit(Storage *storage, const Hold *hold) {
+  overwrite(storage, hold->range, storage_sides(storage, hold->side));
+}
+
+void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp) {
+  if (!stamp.fence || range_is_empty(hold->range)) return;
+  block_stamp(storage_block(storage, hold->side), stamp);
+  if (storage->one_buffer && hold_writes(hold))
+    storage->arriving = ranges_hull(storage->arriving, hold->range);
+}
+
+MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
+  TRY(check_guard(storage, hold));
+  TRY(reserve(storage, hold->range));
+  overwrite(storage, hold->range, STATE_ZERO);
+  return MIRRORED_OK;
+}
+
+/* Marks range as stale on side, wherever the values are known without it. */
+static MirroredStatus forget(Storage *storage, MirroredSide side, Range range) {
+  for (Run run; !range_is_empty(range); range.begin = run.range.end) {
+    run = availability_run(&storage->availability, range);
+    State rest = run.state & ~storage_sides(storage, side);
+    if (!rest || rest == run.state) continue;
+    TRY(reserve(storage, run.range));
+    set_state(storage, run.range, rest);
+  }
+  return MIRRORED_OK;
+}
+
+void coherence_abandon(Storage *storage, const Hold *hold) {
+  storage_note_write(storage);
+  (void)forget(storage, hold->side, hold->range);
+}
+
+MirroredStatus coherence_move(Storage *storage, const Hold *hold) {
+  TRY(check_guard(storage, hold));
+  TRY(coherence_prefetch(storage, hold));
+  return forget(storage, side_other(hold->side), hold->range);
+}

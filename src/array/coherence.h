@@ -1,0 +1,41 @@
+/* Keeps a storage's two sides right: the only code that copies between them. Every function is
+ * called under the storage's lock, with a hold that covers the range. One that waits for the device
+ * unlocks meanwhile. */
+#ifndef ARRAY_COHERENCE_H
+#define ARRAY_COHERENCE_H
+
+#include "array/hold.h"
+
+/* Makes the range usable on the hold's side: at once on the host, and for work put on the compute
+ * queue on the device. Unless the hold is for WRITE, that side gets the current values. */
+MirroredStatus coherence_prepare(Storage *storage, const Hold *hold);
+
+/* After a prepared hold was written through: only its side has the range. Cannot fail. */
+void coherence_commit(Storage *storage, const Hold *hold);
+
+/* Notes the last work on the compute queue that uses a prepared hold. */
+void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp);
+
+/* After a write that stopped half-way: goes back to the other side's values, where it has them. */
+void coherence_abandon(Storage *storage, const Hold *hold);
+
+/* The hold's range is zeros, whatever the memory of either side has. */
+MirroredStatus coherence_zero(Storage *storage, const Hold *hold);
+
+/* Starts the copies to the hold's side, and waits for nothing. */
+MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold);
+
+/* Starts the copies to the hold's side, and marks the other as stale. Not for one buffer. */
+MirroredStatus coherence_move(Storage *storage, const Hold *hold);
+
+/* Whether a host pointer to any part of the storage has nothing to prepare and no state to change.
+ * It is the usual case in a solver, and worth a short cut. */
+static inline bool coherence_host_is_ready(const Storage *storage, bool writes) {
+  const Block *block = storage_block(storage, MIRRORED_HOST);
+  State state = storage->availability.first;
+  return block && !block->copy && !block->work.fence && !storage->availability.root &&
+         !storage->is_guarded && !storage->lost.end &&
+         (writes ? state == storage_sides(storage, MIRRORED_HOST) : state & MIRRORED_HOST);
+}
+
+#endif

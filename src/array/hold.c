@@ -1,0 +1,49 @@
+#include "array/hold.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool conflict(const Hold *a, const Hold *b) {
+  if (!ranges_overlap(a->range, b->range)) return false;
+  if (a->operation && a->operation == b->operation) return false;
+  return hold_writes(a) || hold_writes(b) || (a->evicts & b->side) || (b->evicts & a->side);
+}
+
+static MirroredStatus grow(Storage *storage) {
+  Hold *holds = malloc(2 * storage->hold_capacity * sizeof *holds);
+  if (!holds) return FAIL_HOST_MEMORY("another pointer");
+  memcpy(holds, storage->holds, storage->hold_count * sizeof *holds);
+  if (storage->holds != storage->first_holds) free(storage->holds);
+  storage->holds = holds;
+  storage->hold_capacity *= 2;
+  return MIRRORED_OK;
+}
+
+MirroredStatus hold_try(Storage *storage, Hold *hold, bool *retry) {
+  *retry = false;
+  for (size_t i = 0; i < storage->hold_count; i++) {
+    const Hold *other = &storage->holds[i];
+    if (!conflict(hold, other)) continue;
+    if (!other->operation)
+      return FAIL(MIRRORED_ERROR_BUSY,
+                  "a %s pointer for %s is still held on bytes %zu to %zu; release it first",
+                  side_name(other->side), access_name(other->access), other->range.begin,
+                  other->range.end);
+    *retry = true;
+  }
+  if (*retry) return MIRRORED_OK;
+  if (storage->hold_count == storage->hold_capacity) TRY(grow(storage));
+  hold_add(storage, hold);
+  return MIRRORED_OK;
+}
+
+MirroredStatus hold_wait(Storage *storage, Hold *hold) {
+  for (unsigned attempts = 0;;) {
+    bool retry = false;
+    TRY(hold_try(storage, hold, &retry));
+    if (!retry) return MIRRORED_OK;
+    lock_give(&storage->lock);
+    back_off(&attempts);
+    lock_take(&storage->lock);
+  }
+}

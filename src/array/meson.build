@@ -1,0 +1,11 @@
+library_sources += files(
+  'access.c',
+  'array.c',
+  'availability.c',
+  'borrow.c',
+  'coherence.c',
+  'guard.c',
+  'hold.c',
+  'pointer.c',
+  'storage.c',
+)

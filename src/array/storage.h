@@ -1,0 +1,105 @@
+/* The bytes behind an array and all its views: a block on each side, which of them is current
+ * where, and who is using which range.
+ *
+ * Every use goes through the same steps, each under the storage's lock: hold (hold.h), prepare,
+ * commit if it wrote (coherence.h), and unhold. */
+#ifndef ARRAY_STORAGE_H
+#define ARRAY_STORAGE_H
+
+#include "array/availability.h"
+#include "device/context.h"
+
+typedef struct {
+  Range range;
+  MirroredSide side;
+  MirroredAccess access; /* READ, WRITE or READ_WRITE */
+  State evicts;          /* sides whose copy is to go, so that not even reading it is allowed */
+  const void *operation; /* the library call that holds it until it returns; NULL for a pointer */
+  uint64_t ticket;
+} Hold;
+
+enum { FIRST_HOLDS = 3 };
+
+typedef struct {
+  Lock lock;
+  bool one_buffer; /* both blocks are the same one */
+  bool is_guarded; /* see guard.h */
+  MirroredContext *context;
+  size_t bytes;
+  char *name;
+  _Atomic uint64_t version; /* changes under the lock, but may be read without it */
+
+  /* The rest is under the lock. A storage lives while it has references or holds. */
+  size_t references;
+  Block *blocks[2]; /* by side_index; NULL until that side is used */
+  Availability availability;
+  State borrowed; /* sides whose block is the application's */
+  Range arriving; /* covers all that is marked as on the host while its copy is still queued */
+  Range lost;     /* covers all that should have arrived from a device that failed */
+  char *shadows[2];
+
+  uint64_t tickets;
+  Hold *holds;
+  size_t hold_count, hold_capacity;
+  Hold first_holds[FIRST_HOLDS];
+} Storage;
+
+/* All zeros, with one reference and no memory yet. */
+MirroredStatus storage_create(MirroredContext *context, size_t bytes, Storage **storage);
+
+/* These two take the lock. Releasing NULL is fine. */
+void storage_retain(Storage *storage);
+void storage_release(Storage *storage);
+
+void storage_destroy(Storage *storage);
+
+/* Unlocks, and destroys the storage if nothing uses it any more. */
+static inline void storage_unlock(Storage *storage) {
+  bool is_unused = !storage->references && !storage->hold_count;
+  lock_give(&storage->lock);
+  if (is_unused) storage_destroy(storage);
+}
+
+static inline Block *storage_block(const Storage *storage, MirroredSide side) {
+  return storage->blocks[side_index(side)];
+}
+
+/* Puts a block, or NULL, on a side; on one buffer, on both. Returns the block that was there. */
+Block *storage_swap_block(Storage *storage, MirroredSide side, Block *block);
+
+/* The sides that have some bytes if side has them. */
+static inline State storage_sides(const Storage *storage, MirroredSide side) {
+  return storage->one_buffer ? STATE_BOTH : side;
+}
+
+static inline Range storage_range(const Storage *storage) {
+  return (Range){0, storage->bytes};
+}
+
+static inline uint64_t storage_version(const Storage *storage) {
+  return atomic_load_explicit(&storage->version, memory_order_relaxed);
+}
+
+static inline void storage_note_write(Storage *storage) {
+  atomic_store_explicit(&storage->version, storage_version(storage) + 1, memory_order_relaxed);
+}
+
+/* Some bytes of a storage. It is not a reference. */
+typedef struct {
+  Storage *storage;
+  Range range;
+} Span;
+
+static inline Span storage_span(Storage *storage) {
+  return (Span){storage, storage_range(storage)};
+}
+
+static inline bool spans_overlap(Span a, Span b) {
+  return a.storage == b.storage && ranges_overlap(a.range, b.range);
+}
+
+static inline bool spans_equal(Span a, Span b) {
+  return a.storage == b.storage && ranges_equal(a.range, b.range);
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* A context from the inside. Every storage, set and expression holds a reference to it. */
+#ifndef DEVICE_CONTEXT_H
+#define DEVICE_CONTEXT_H
+
+#include "base/object.h"
+#include "base/types.h"
+#include "device/pool.h"
+
+struct MirroredContext {
+  References references;
+  Options options;
+  char resource[64];
+  Counters counters;
+  atomic_bool offloading;
+
+  /* These three are by side_index. On the host backend, both executors are the same one. */
+  Executor *executors[2];
+  Pool pools[2];
+  Allocator allocators[2]; /* as the application gave them */
+
+  bool one_buffer; /* a new storage has one block, from the device's pool */
+  atomic_size_t storages;
+};
+
+static inline Executor *context_executor(const MirroredContext *context, MirroredSide side) {
+  return context->executors[side_index(side)];
+}
+
+static inline Device *context_device(const MirroredContext *context) {
+  return context_executor(context, MIRRORED_DEVICE)->device;
+}
+
+static inline MirroredSide context_active_side(const MirroredContext *context) {
+  return atomic_load_explicit(&context->offloading, memory_order_relaxed) ? MIRRORED_DEVICE
+                                                                          : MIRRORED_HOST;
+}
+
+/* Turns MIRRORED_ACTIVE into the side that it means, and refuses what is no side. */
+static inline MirroredStatus context_resolve_side(const MirroredContext *context,
+                                                  MirroredSide *side) {
+  if (*side == MIRRORED_ACTIVE) *side = context_active_side(context);
+  if (*side == MIRRORED_HOST || *side == MIRRORED_DEVICE) return MIRRORED_OK;
+  return FAIL_ARGUMENT("%d is not MIRRORED_HOST, MIRRORED_DEVICE or MIRRORED_ACTIVE", (int)*side);
+}
+
+#endif

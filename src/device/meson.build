@@ -1,0 +1,9 @@
+library_sources += files(
+  'block.c',
+  'context.c',
+  'disk_cache.c',
+  'executor.c',
+  'memory.c',
+  'pool.c',
+  'programs.c',
+)

@@ -1,0 +1,146 @@
+#include "device/programs.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "device/disk_cache.h"
+
+/* A recipe with its generator, or a source text with none. */
+typedef struct {
+  Generator generate;
+  const void *bytes;
+  size_t size;
+} Key;
+
+struct ProgramEntry {
+  ProgramEntry *next;
+  Program *program;
+  Kernels kernels;
+  Generator generate;
+  size_t size;
+  char bytes[];
+};
+
+void programs_init(Programs *programs, Device *device, Counters *counters) {
+  programs->device = device;
+  programs->counters = counters;
+  pthread_mutex_init(&programs->building, NULL);
+}
+
+void programs_free(Programs *programs) {
+  for (size_t i = 0; i < PROGRAM_BUCKETS; i++) {
+    for (ProgramEntry *entry = programs->buckets[i], *next = NULL; entry; entry = next) {
+      next = entry->next;
+      programs->device->backend->unload(entry->program);
+      free(entry);
+    }
+  }
+  pthread_mutex_destroy(&programs->building);
+}
+
+/* Takes the program over, even if it fails. */
+static MirroredStatus find_kernels(const Backend *backend, Program *program, bool has_finish,
+                                   ProgramEntry *entry) {
+  MirroredStatus status = backend->find_kernel(program, "mirrored_run", &entry->kernels.run);
+  if (status == MIRRORED_OK && has_finish)
+    status = backend->find_kernel(program, "mirrored_finish", &entry->kernels.finish);
+  if (status == MIRRORED_OK) {
+    entry->program = program;
+  } else {
+    backend->unload(program);
+  }
+  return status;
+}
+
+/* identity is everything that decides the binary. A stored one that does not load is built again.
+ */
+static MirroredStatus load_or_compile(Programs *programs, const ProgramSource *source,
+                                      const Text *identity, Text *binary, ProgramEntry *entry) {
+  Device *device = programs->device;
+  const Backend *backend = device->backend;
+  Program *program = NULL;
+  DiskCache cache;
+  bool has_cache = disk_cache_find(&cache);
+  if (has_cache && disk_cache_read(&cache, identity, binary) &&
+      backend->load(device, binary->data, binary->length, &program) == MIRRORED_OK &&
+      find_kernels(backend, program, source->has_finish, entry) == MIRRORED_OK)
+    return MIRRORED_OK;
+
+  text_free(binary);
+  TRY(backend->compile(device, source->text.data, has_cache ? binary : NULL, &program));
+  counter_add(programs->counters, MIRRORED_KERNEL_BUILDS, 1);
+  TRY(find_kernels(backend, program, source->has_finish, entry));
+  if (binary->length && !binary->failed) disk_cache_write(&cache, identity, binary);
+  return MIRRORED_OK;
+}
+
+static MirroredStatus build(Programs *programs, const ProgramSource *source, ProgramEntry *entry) {
+  TRY(text_status(&source->text));
+  Text identity = {0};
+  Text binary = {0};
+  MirroredStatus status = programs->device->backend->describe_compiler(programs->device, &identity);
+  text_append(&identity, source->text.data, source->text.length);
+  if (status == MIRRORED_OK) status = text_status(&identity);
+  if (status == MIRRORED_OK) status = load_or_compile(programs, source, &identity, &binary, entry);
+  text_free(&identity);
+  text_free(&binary);
+  return status;
+}
+
+static MirroredStatus create_entry(Programs *programs, Key key, const ProgramSource *source,
+                                   ProgramEntry **made) {
+  ProgramEntry *entry = calloc(1, sizeof *entry + key.size);
+  if (!entry) return FAIL_HOST_MEMORY("a program");
+  entry->generate = key.generate;
+  entry->size = key.size;
+  memcpy(entry->bytes, key.bytes, key.size);
+
+  ProgramSource generated = {0};
+  MirroredStatus status = source ? MIRRORED_OK : key.generate(key.bytes, &generated);
+  if (status == MIRRORED_OK) status = build(programs, source ? source : &generated, entry);
+  text_free(&generated.text);
+  if (status == MIRRORED_OK) {
+    *made = entry;
+  } else {
+    free(entry);
+  }
+  return status;
+}
+
+static ProgramEntry *search(ProgramEntry *entry, Key key) {
+  while (entry && (entry->generate != key.generate || entry->size != key.size ||
+                   memcmp(entry->bytes, key.bytes, key.size) != 0))
+    entry = entry->next;
+  return entry;
+}
+
+static MirroredStatus obtain(Programs *programs, Key key, const ProgramSource *source,
+                             Kernels *kernels) {
+  ProgramEntry *_Atomic *bucket =
+      &programs->buckets[hash_bytes(0, key.bytes, key.size) % PROGRAM_BUCKETS];
+  ProgramEntry *entry = search(*bucket, key);
+  if (!entry) {
+    MirroredStatus status = MIRRORED_OK;
+    pthread_mutex_lock(&programs->building);
+    entry = search(*bucket, key);
+    if (!entry && (status = create_entry(programs, key, source, &entry)) == MIRRORED_OK) {
+      entry->next = *bucket;
+      *bucket = entry;
+    }
+    pthread_mutex_unlock(&programs->building);
+    TRY(status);
+  }
+  *kernels = entry->kernels;
+  return MIRRORED_OK;
+}
+
+MirroredStatus programs_from_recipe(Programs *programs, Generator generate, const void *recipe,
+                                    size_t recipe_bytes, Kernels *kernels) {
+  return obtain(programs, (Key){generate, recipe, recipe_bytes}, NULL, kernels);
+}
+
+MirroredStatus programs_from_source(Programs *programs, const ProgramSource *source,
+                                    Kernels *kernels) {
+  TRY(text_status(&source->text));
+  return obtain(programs, (Key){NULL, source->text.data, source->text.length}, source, kernels);
+}

@@ -1,0 +1,197 @@
+#include "launch/adapter.h"
+
+/* Other files are refused: they would differ between backends, and the program cache would not
+ * notice a change in one. */
+static const char standard_headers[] =
+    " complex float inttypes limits math stdbool stddef stdint stdlib string ";
+
+typedef struct {
+  const Outline *outline;
+  const Dialect *dialect;
+  const Token *const *in_buffers;
+  Text *text;
+  const char *written;     /* the source is done up to here */
+  const Token *directive;  /* the next one to write */
+  const Token *copies_end; /* the } of the function that has copies of tables, if any */
+} Adapter;
+
+/* OpenCL's `long long` has 128 bits, and the host's is not the type of int64_t. */
+static bool is_second_long(const Token *token) {
+  return sizeof(long) == sizeof(long long) && token_is(token, "long") &&
+         token_is(token - 1, "long");
+}
+
+static void spell_number(const Token *token, Text *text) {
+  for (size_t i = 0; i < token->length; i++) {
+    char c = token->text[i];
+    bool is_second_l = (c == 'L' || c == 'l') && i > 0 && token->text[i - 1] == c;
+    if (!is_second_l || sizeof(long) != sizeof(long long)) text_append(text, &c, 1);
+  }
+}
+
+/* A bare `inline` would leave a function undefined wherever a call is not inlined. */
+void adapter_spell(const Token *token, const Dialect *dialect, Text *text) {
+  if (token_is_among(token, " inline register ") || is_second_long(token)) return;
+  if (token->kind == TOKEN_NUMBER && strchr("lLuU", token->text[token->length - 1])) {
+    spell_number(token, text);
+    return;
+  }
+  text_append(text, token->text, token->length);
+  if (token_is_among(token, dialect->reserved)) text_add(text, "__");
+}
+
+static void copy_up_to(Adapter *adapter, const char *place) {
+  text_append(adapter->text, adapter->written, (size_t)(place - adapter->written));
+  adapter->written = place;
+}
+
+static void pass(Adapter *adapter, const Token *token) {
+  adapter->written = token->text + token->length;
+}
+
+/* ---- Directives ---- */
+
+static const Token *directive_end(const Token *hash) {
+  for (hash++; hash->kind != TOKEN_END && hash->kind != TOKEN_DIRECTIVE; hash++) continue;
+  return hash;
+}
+
+/* The name of the standard header that a directive includes, or NULL. */
+static const Token *standard_header(const Token *hash) {
+  bool is_standard = directive_end(hash) - hash == 7 && token_is(hash + 1, "include") &&
+                     token_is(hash + 2, "<") && token_is_among(hash + 3, standard_headers) &&
+                     token_is(hash + 4, ".") && token_is(hash + 5, "h");
+  return is_standard ? hash + 3 : NULL;
+}
+
+/* A refusal is an #error, so that one inside #if 0 is none. */
+static void replace_include(Adapter *adapter, const Token *hash, const Token *end) {
+  if (!standard_header(hash))
+    text_printf(adapter->text, "#error \"a kernel can include only these <.h> headers:%s\"",
+                standard_headers);
+  pass(adapter, end - 1);
+  for (const char *at = hash->text; at < adapter->written; at++)
+    if (*at == '\n') text_add(adapter->text, "\n");
+}
+
+static void write_directive(Adapter *adapter) {
+  const Token *hash = adapter->directive;
+  const Token *end = directive_end(hash);
+  adapter->directive = end;
+  copy_up_to(adapter, hash->text);
+  if (token_is(hash + 1, "include") &&
+      !(standard_header(hash) && adapter->dialect->has_c_headers)) {
+    replace_include(adapter, hash, end);
+  } else if (token_is_among(hash + 1, " define undef if ifdef ifndef elif ")) {
+    for (const Token *token = hash; token < end; token++) {
+      copy_up_to(adapter, token->text);
+      adapter_spell(token, adapter->dialect, adapter->text);
+      pass(adapter, token);
+    }
+  }
+}
+
+bool adapter_uses_complex(const Outline *outline) {
+  const Token *lists[] = {outline->tokens.code, outline->tokens.directives};
+  for (size_t i = 0; i < 2; i++) {
+    for (const Token *token = lists[i]; token->kind != TOKEN_END; token++) {
+      const Token *header = token->kind == TOKEN_DIRECTIVE ? standard_header(token) : NULL;
+      if (token_is(token, "_Complex") || (header && token_is(header, "complex"))) return true;
+    }
+  }
+  return false;
+}
+
+/* ---- Tables, where there are address spaces ----
+ *
+ * A table at file scope is a MIRRORED_CONSTANT, at which no plain pointer can point. So a function
+ * that may take its address starts with a private copy of the declaration. */
+
+static bool has_directive(const Outline *outline, const Declaration *table) {
+  for (const Token *token = outline->tokens.directives; token->kind != TOKEN_END; token++)
+    if (token->text > table->begin->text && token->text < table->end->text) return true;
+  return false;
+}
+
+static bool needs_copy(const Outline *outline, const Declaration *table,
+                       const Declaration *function) {
+  return table->kind == DECLARES_TABLE &&
+         !token_find(table->name, function->name, function->body) &&
+         outline_may_escape(outline, table->name, count_subscripts(table->name), function->body,
+                            function->end) &&
+         !has_directive(outline, table);
+}
+
+static void copy_tables(Adapter *adapter, const Declaration *function) {
+  const Token *copied = NULL;
+  for (const Declaration *table = adapter->outline->declarations; table < function; table++) {
+    if (table->begin == copied || !needs_copy(adapter->outline, table, function)) continue;
+    copied = table->begin;
+    for (const Token *token = table->begin; token <= table->end; token++) {
+      if (token == table->begin || token[-1].text + token[-1].length != token->text)
+        text_add(adapter->text, " ");
+      if (!token_is(token, "static")) adapter_spell(token, adapter->dialect, adapter->text);
+    }
+  }
+  if (!copied) return;
+  text_add(adapter->text, " {"); /* the function's own names may hide the copies */
+  adapter->copies_end = function->end;
+}
+
+static bool is_static_constant(const Token *token) {
+  if (!token_is(token, "static")) return false;
+  if (token_is(token - 1, "const")) return true;
+  for (token++; token->kind == TOKEN_WORD; token++)
+    if (token_is(token, "const")) return true;
+  return false;
+}
+
+/* ---- Code ---- */
+
+/* Every cycle of calls has a function that names itself or a later one. */
+static bool may_recurse(const Outline *outline, const Declaration *function) {
+  for (const Declaration *later = function; later < outline->declarations + outline->count; later++)
+    if (later->kind == DECLARES_FUNCTION && token_find(later->name, function->body, function->end))
+      return true;
+  return false;
+}
+
+/* around is the declaration that the token is part of, or NULL. */
+static void write_code(Adapter *adapter, const Token *token, const Declaration *around) {
+  Text *text = adapter->text;
+  bool has_spaces = adapter->dialect->has_address_spaces;
+  const Declaration *function = around && around->kind == DECLARES_FUNCTION ? around : NULL;
+  if (around && around->kind == DECLARES_TABLE && token == around->begin)
+    text_add(text, "MIRRORED_CONSTANT ");
+  if (function && token == function->name && !may_recurse(adapter->outline, function))
+    text_add(text, "MIRRORED_INLINE ");
+  for (const Token *const *marked = adapter->in_buffers; *marked; marked++)
+    if (*marked == token) text_add(text, "MIRRORED_GLOBAL ");
+
+  if (!(has_spaces && function && token > function->body && is_static_constant(token)))
+    adapter_spell(token, adapter->dialect, text);
+
+  if (has_spaces && function && token == function->body) copy_tables(adapter, function);
+  if (token == adapter->copies_end) text_add(text, "}");
+}
+
+void adapter_write(const Outline *outline, const Dialect *dialect, const Token *const *in_buffers,
+                   Text *text) {
+  Adapter adapter = {.outline = outline,
+                     .dialect = dialect,
+                     .in_buffers = in_buffers,
+                     .text = text,
+                     .written = outline->tokens.text,
+                     .directive = outline->tokens.directives};
+  size_t next = 0;
+  for (const Token *token = outline->tokens.code;; token++) {
+    while (adapter.directive->text < token->text) write_directive(&adapter);
+    copy_up_to(&adapter, token->text);
+    if (token->kind == TOKEN_END) break;
+    while (next < outline->count && outline->declarations[next].end < token) next++;
+    bool is_inside = next < outline->count && outline->declarations[next].begin <= token;
+    write_code(&adapter, token, is_inside ? &outline->declarations[next] : NULL);
+    pass(&adapter, token);
+  }
+  text_add(text, "\n\n"); /* two, in case the text ends in a backslash */
+}

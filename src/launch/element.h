@@ -1,0 +1,45 @@
+/* A user's C function as part of a generated program, which calls it as
+ *
+ *   mirrored_element(values0, values1, ...);
+ *
+ * with a flat array of private values for each argument. The user's text goes last, so that its
+ * macros and names cannot disturb the generated code. */
+#ifndef LAUNCH_ELEMENT_H
+#define LAUNCH_ELEMENT_H
+
+#include "backend/backend.h"
+#include "launch/outline.h"
+
+typedef struct {
+  MirroredType type;
+  size_t rows; /* through a map, its arity; otherwise 0 */
+  size_t components;
+  bool is_in_buffer; /* passed as a const MIRRORED_GLOBAL pointer: see element_reads_in_buffer */
+} ElementArgument;
+
+typedef struct {
+  Outline outline;
+  const char *function; /* an identifier */
+  const char *label;    /* any text: stands for the file's name in the compiler's log */
+  const Dialect *dialect;
+  size_t count;
+  ElementArgument arguments[LAUNCH_MAX_BUFFERS];
+} Element;
+
+/* Starts with no arguments. The strings must outlive the element. */
+MirroredStatus element_open(Element *element, const char *source, const char *function,
+                            const char *label, const Dialect *dialect);
+void element_close(Element *element);
+
+/* Whether the function only reads that argument, in a way that needs no private copy. */
+bool element_reads_in_buffer(const Element *element, size_t argument);
+
+/* Whether an argument or the text needs Frame.uses_complex. */
+bool element_uses_complex(const Element *element);
+
+/* Before the kernels, and after them. A function that does not fit its arguments will not compile.
+ */
+void element_declare(const Element *element, Text *text);
+void element_define(const Element *element, Text *text);
+
+#endif

@@ -1,0 +1,110 @@
+#include "launch/job.h"
+
+#include <string.h>
+
+#include "array/coherence.h"
+
+void job_init(Job *job, MirroredContext *context, MirroredSide side) {
+  job->side = side;
+  job->executor = context_executor(context, side);
+  job->count = 0;
+  job->stamp = (Stamp){0};
+  job->has_started = false;
+}
+
+void job_add(Job *job, Span span, MirroredAccess access, const char *name) {
+  job->buffers[job->count] = NULL;
+  job->offsets[job->count] = 0;
+  job->operands[job->count++] = (Operand){
+      span.storage,
+      {.range = span.range, .side = job->side, .access = hold_access(access), .operation = job},
+      name};
+}
+
+static MirroredStatus operand_status(const Operand *operand, MirroredStatus status) {
+  if (status != MIRRORED_OK)
+    error_prefix("array \"%s\"",
+                 name_label(operand->name ? operand->name : operand->storage->name));
+  return status;
+}
+
+/* Ends the holds of the first count operands. */
+static void let_go(Job *job, size_t count, bool has_succeeded) {
+  for (size_t i = 0; i < count; i++) {
+    Storage *storage = job->operands[i].storage;
+    const Hold *hold = &job->operands[i].hold;
+    if (!storage) continue;
+    lock_take(&storage->lock);
+    coherence_stamp(storage, hold, job->stamp);
+    if (hold_writes(hold) && has_succeeded) coherence_commit(storage, hold);
+    if (hold_writes(hold) && !has_succeeded && job->has_started) coherence_abandon(storage, hold);
+    hold_remove(storage, hold_find(storage, hold->ticket));
+    storage_unlock(storage);
+  }
+}
+
+/* All or none: two jobs that each kept what they had could wait for each other for ever. */
+static MirroredStatus try_to_hold_all(Job *job, bool *retry) {
+  for (size_t i = 0; i < job->count; i++) {
+    Operand *operand = &job->operands[i];
+    if (!operand->storage) continue;
+    lock_take(&operand->storage->lock);
+    MirroredStatus status = hold_try(operand->storage, &operand->hold, retry);
+    lock_give(&operand->storage->lock);
+    if (status == MIRRORED_OK && !*retry) continue;
+    let_go(job, i, false);
+    return operand_status(operand, status);
+  }
+  return MIRRORED_OK;
+}
+
+static MirroredStatus prepare(Job *job, size_t i) {
+  const Operand *operand = &job->operands[i];
+  Storage *storage = operand->storage;
+  if (!storage || range_is_empty(operand->hold.range)) return MIRRORED_OK;
+  lock_take(&storage->lock);
+  MirroredStatus status = coherence_prepare(storage, &operand->hold);
+  if (status == MIRRORED_OK) {
+    const Block *block = storage_block(storage, job->side);
+    job->buffers[i] = block_buffer(block, job->side);
+    job->offsets[i] = block->offset + operand->hold.range.begin;
+  }
+  lock_give(&storage->lock);
+  return operand_status(operand, status);
+}
+
+MirroredStatus job_begin(Job *job) {
+  for (unsigned attempts = 0;; back_off(&attempts)) {
+    bool retry = false;
+    TRY(try_to_hold_all(job, &retry));
+    if (!retry) break;
+  }
+  for (size_t i = 0; i < job->count; i++) {
+    MirroredStatus status = prepare(job, i);
+    if (status != MIRRORED_OK) return job_end(job, status);
+  }
+  return MIRRORED_OK;
+}
+
+MirroredStatus job_launch(Job *job, Kernel *kernel, const uint64_t *words, size_t word_count,
+                          size_t groups, size_t group_size) {
+  if (!groups) return MIRRORED_OK;
+  memcpy(job->offsets + job->count, words, word_count * sizeof *words);
+  Launch launch = {job->buffers, job->count, job->offsets, job->count + word_count,
+                   groups,       group_size};
+  TRY(executor_launch(job->executor, kernel, &launch, &job->stamp));
+  job->has_started = true;
+  return MIRRORED_OK;
+}
+
+MirroredStatus job_enqueue(Job *job, Enqueue enqueue, const void *work) {
+  TRY(executor_enqueue(job->executor, enqueue, work, &job->stamp));
+  job->has_started = true;
+  return MIRRORED_OK;
+}
+
+MirroredStatus job_end(Job *job, MirroredStatus outcome) {
+  let_go(job, job->count, outcome == MIRRORED_OK);
+  stamp_clear(job->executor, &job->stamp);
+  return outcome;
+}

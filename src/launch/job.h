@@ -1,0 +1,61 @@
+/* One operation on several arrays at once, on one side:
+ *
+ *   Job job;
+ *   job_init(&job, context, side);
+ *   job_add(&job, span, access, name);        for each operand
+ *   TRY(job_begin(&job));
+ *   return job_end(&job, job_launch(&job, kernel, ...));
+ *
+ * A thread has one job, or one HostAccess, at a time. Compile before job_begin, so that a kernel
+ * that does not compile copies nothing. */
+#ifndef LAUNCH_JOB_H
+#define LAUNCH_JOB_H
+
+#include "array/array.h"
+
+typedef struct {
+  Storage *storage;
+  Hold hold;
+  const char *name;
+} Operand;
+
+typedef struct {
+  MirroredSide side;
+  Executor *executor;
+  size_t count;
+  Stamp stamp;
+  bool has_started;
+  Operand operands[LAUNCH_MAX_BUFFERS];
+
+  /* From job_begin on: each operand's buffer, NULL if it is empty, and its offset there in bytes.
+   * On the host a buffer is an address. */
+  void *buffers[LAUNCH_MAX_BUFFERS];
+  uint64_t offsets[LAUNCH_MAX_WORDS];
+} Job;
+
+void job_init(Job *job, MirroredContext *context, MirroredSide side);
+
+/* The caller keeps the storage alive, and has checked that operands overlap only in ways that the
+ * kernel allows. A span of all zeros stands for an operand that this launch does not use. name is
+ * for messages, and may be NULL. */
+void job_add(Job *job, Span span, MirroredAccess access, const char *name);
+
+static inline void job_add_array(Job *job, const MirroredArray *array, MirroredAccess access) {
+  job_add(job, array->span, access, array_name(array));
+}
+
+/* Holds every operand, and only then copies. If it fails, the job is over and no value changed. */
+MirroredStatus job_begin(Job *job);
+
+/* The kernel finds operand i at MIRRORED_OPERAND(T, i), and words[k] at MIRRORED_PARAMETER(k).
+ * There are 1 to LAUNCH_MAX_WORDS - job->count words. With no groups, nothing runs. */
+MirroredStatus job_launch(Job *job, Kernel *kernel, const uint64_t *words, size_t word_count,
+                          size_t groups, size_t group_size);
+
+/* For work that is not one of our kernels, such as a BLAS call. */
+MirroredStatus job_enqueue(Job *job, Enqueue enqueue, const void *work);
+
+/* Lets go of the operands, counts them as written if outcome is OK, and returns outcome. */
+MirroredStatus job_end(Job *job, MirroredStatus outcome);
+
+#endif

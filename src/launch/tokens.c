@@ -1,0 +1,130 @@
+#include "launch/tokens.h"
+
+#include <stdlib.h>
+
+static bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+static bool is_word_part(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
+}
+
+bool is_identifier(const char *text) {
+  if (!text[0] || is_digit(text[0])) return false;
+  while (is_word_part(*text)) text++;
+  return !*text;
+}
+
+/* The length of a backslash and the end of line after it, or 0. */
+static size_t splice_length(const char *at) {
+  if (at[0] != '\\') return 0;
+  return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+}
+
+/* Passes spaces and comments, and notes whether a line ended among them. */
+static const char *skip_blanks(const char *at, bool *line_ended) {
+  for (;;) {
+    if (splice_length(at)) {
+      at += splice_length(at);
+    } else if (at[0] == '/' && at[1] == '*') {
+      const char *end = strstr(at + 2, "*/");
+      at = end ? end + 2 : at + strlen(at);
+    } else if (at[0] == '/' && at[1] == '/') {
+      while (*at && *at != '\n') at += splice_length(at) ? splice_length(at) : 1;
+    } else if (*at && strchr(" \t\r\n\f\v", *at)) {
+      *line_ended |= *at++ == '\n';
+    } else {
+      return at;
+    }
+  }
+}
+
+static Token read_token(const char *at) {
+  const char *end = at + 1;
+  TokenKind kind = TOKEN_OTHER;
+  if (is_digit(*at) || (*at == '.' && is_digit(*end))) {
+    kind = TOKEN_NUMBER;
+    while (is_word_part(*end) || *end == '.' ||
+           ((*end == '+' || *end == '-') && strchr("eEpP", end[-1])))
+      end++;
+  } else if (is_word_part(*at)) {
+    kind = TOKEN_WORD;
+    while (is_word_part(*end) || (unsigned char)*end > 127) end++;
+  } else if (*at == '"' || *at == '\'') {
+    while (*end && *end != *at && *end != '\n') end += *end == '\\' && end[1] ? 2 : 1;
+    end += *end == *at;
+  }
+  return (Token){at, (size_t)(end - at), kind, NULL};
+}
+
+/* Stores the tokens of the code in lists[0] and those of directives in lists[1], unless it is only
+ * to count them. */
+static void scan(const char *at, Token *const lists[2], size_t counts[2]) {
+  bool in_directive = false;
+  counts[0] = counts[1] = 0;
+  for (bool starts_line = true; *(at = skip_blanks(at, &starts_line)); starts_line = false) {
+    Token token = read_token(at);
+    if (starts_line) in_directive = *at == '#';
+    if (starts_line && in_directive) token.kind = TOKEN_DIRECTIVE;
+    if (lists) lists[in_directive][counts[in_directive]] = token;
+    counts[in_directive]++;
+    at += token.length;
+  }
+}
+
+/* While a bracket is open, its `last` links to the open one around it. */
+static void pair_brackets(Token *list) {
+  Token *open = NULL;
+  for (Token *token = list; token->kind != TOKEN_END; token++) {
+    token->last = token;
+    if (token->kind != TOKEN_OTHER) continue;
+    if (strchr("([{", *token->text)) {
+      token->last = open;
+      open = token;
+    } else if (open && strchr(")]}", *token->text)) {
+      Token *closed = open;
+      open = (Token *)closed->last;
+      closed->last = token;
+    }
+  }
+  while (open) {
+    Token *unclosed = open;
+    open = (Token *)unclosed->last;
+    unclosed->last = unclosed;
+  }
+}
+
+MirroredStatus tokens_split(const char *text, Tokens *tokens) {
+  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
+  size_t counts[2];
+  scan(text, NULL, counts);
+  Token *memory = calloc(counts[0] + counts[1] + 3, sizeof *memory);
+  if (!memory) return FAIL_HOST_MEMORY("a kernel's tokens");
+  Token *const lists[2] = {memory + 1, memory + counts[0] + 2};
+  scan(text, lists, counts);
+  Token *const ends[] = {memory, lists[1] - 1, lists[1] + counts[1]};
+  for (size_t i = 0; i < 3; i++) *ends[i] = (Token){text + strlen(text), 0, TOKEN_END, ends[i]};
+  pair_brackets(lists[0]);
+  pair_brackets(lists[1]);
+  *tokens = (Tokens){text, lists[0], lists[1], memory};
+  return MIRRORED_OK;
+}
+
+void tokens_free(Tokens *tokens) {
+  free(tokens->memory);
+  *tokens = (Tokens){0};
+}
+
+bool token_is_among(const Token *token, const char *list) {
+  if (token->kind != TOKEN_WORD) return false;
+  for (list = strchr(list, ' '); list; list = strchr(list, ' '))
+    if (strncmp(++list, token->text, token->length) == 0 && list[token->length] == ' ') return true;
+  return false;
+}
+
+const Token *token_find(const Token *token, const Token *from, const Token *end) {
+  for (; from != end && from->kind != TOKEN_END; from++)
+    if (tokens_match(from, token)) return from;
+  return NULL;
+}
