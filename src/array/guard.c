@@ -23,6 +23,11 @@ static void protect(const Storage *storage, MirroredSide side, Range pages, Page
     block->device->backend->protect(block_address(block) + pages.begin, range_size(pages), access);
 }
 
+/* All of the block, which may be longer than the storage. */
+static void protect_block(const Storage *storage, MirroredSide side, PageAccess access) {
+  protect(storage, side, (Range){0, storage_block(storage, side)->memory.bytes}, access);
+}
+
 /* Goes straight to each page's final access, since other threads may be using it. */
 static void protect_as_held(const Storage *storage, MirroredSide side, Range range) {
   for (Range pages = pages_of(storage, range); !range_is_empty(pages);) {
@@ -51,12 +56,13 @@ static void update_shadow(const Storage *storage, MirroredSide side, Range range
 
 void guard_start(Storage *storage, MirroredSide side) {
   const Block *block = storage_block(storage, side);
+  protect_block(storage, side, PAGES_WRITABLE);
   if (block->pool) memset(block_address(block), POISON, storage->bytes);
   protect_as_held(storage, side, storage_range(storage));
 }
 
 void guard_stop(Storage *storage, MirroredSide side) {
-  protect(storage, side, pages_of(storage, storage_range(storage)), PAGES_WRITABLE);
+  protect_block(storage, side, PAGES_CLOSED);
   free(storage->shadows[side_index(side)]);
   storage->shadows[side_index(side)] = NULL;
 }

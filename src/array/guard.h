@@ -2,6 +2,7 @@
  * called under the lock of a storage that is_guarded.
  *
  * - A page that lies wholly inside the library's own memory allows only what the holds on it allow.
+ * - A block that waits in the pool allows nothing.
  * - Stale bytes are 0xFF: NaN, or -1.
  * - The application's memory has a shadow copy, so that a change with no pointer is noticed. */
 #ifndef ARRAY_GUARD_H

@@ -89,6 +89,15 @@ static MirroredStatus note_queued_work(Storage *storage, const Hold *hold) {
   return MIRRORED_OK;
 }
 
+/* Unlocks the storage, which may be dead, or by now another array's. */
+static MirroredStatus refuse_copy(Storage *storage, uint64_t ticket) {
+  error_set("the pointer was already released, through a copy");
+  if (ticket >= storage->first_ticket && (storage->references || storage->hold_count))
+    error_prefix("array \"%s\"", name_label(storage->name));
+  lock_give(&storage->lock);
+  return MIRRORED_ERROR_ARGUMENT;
+}
+
 MirroredStatus mirrored_pointer_release(MirroredPointer *pointer) {
   REQUIRE(pointer);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the struct's layout is fixed
@@ -96,9 +105,9 @@ MirroredStatus mirrored_pointer_release(MirroredPointer *pointer) {
   if (!storage) return FAIL_ARGUMENT("the pointer was already released, or never acquired");
   lock_take(&storage->lock);
   Hold *hold = hold_find(storage, pointer->internal[INTERNAL_TICKET]);
-  MirroredStatus status = !hold ? FAIL_ARGUMENT("the pointer was already released, through a copy")
-                          : hold->side == MIRRORED_DEVICE ? note_queued_work(storage, hold)
-                                                          : MIRRORED_OK;
+  if (!hold) return refuse_copy(storage, pointer->internal[INTERNAL_TICKET]);
+  MirroredStatus status =
+      hold->side == MIRRORED_DEVICE ? note_queued_work(storage, hold) : MIRRORED_OK;
   if (status == MIRRORED_OK) {
     if (hold_writes(hold)) storage_note_write(storage);
     hold_remove(storage, hold);

@@ -1,20 +1,55 @@
 #include "array/storage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "array/guard.h"
 
+/* A copy of a pointer may be released when its storage, and even its context, is gone. So that it
+ * then finds a lock and no hold with its ticket, a dead Storage is not freed, but waits here to
+ * become another, whose tickets go on from its own. */
+static struct {
+  Lock lock;
+  Storage *first;
+} spares;
+
+static Storage *take_spare(void) {
+  lock_take(&spares.lock);
+  Storage *spare = spares.first;
+  if (spare) spares.first = spare->next_spare;
+  lock_give(&spares.lock);
+  return spare;
+}
+
+static void add_spare(Storage *storage) {
+  lock_take(&spares.lock);
+  storage->next_spare = spares.first;
+  spares.first = storage;
+  lock_give(&spares.lock);
+}
+
+__attribute__((destructor)) void storage_free_spares(void) {
+  for (Storage *spare; (spare = take_spare());) free(spare);
+}
+
 MirroredStatus storage_create(MirroredContext *context, size_t bytes, Storage **storage) {
-  Storage *made = malloc(sizeof *made);
+  Storage *made = take_spare();
+  if (!made) made = calloc(1, sizeof *made);
   if (!made) return FAIL_HOST_MEMORY("an array");
-  *made = (Storage){.one_buffer = context->one_buffer,
-                    .is_guarded = context_device(context)->backend->protect != NULL,
-                    .context = context,
-                    .bytes = bytes,
-                    .references = 1,
-                    .holds = made->first_holds,
-                    .hold_capacity = FIRST_HOLDS};
-  availability_init(&made->availability, bytes, STATE_ZERO);
+  Storage fresh = {.one_buffer = context->one_buffer,
+                   .is_guarded = context_device(context)->backend->protect != NULL,
+                   .context = context,
+                   .bytes = bytes,
+                   .references = 1,
+                   .tickets = made->tickets,
+                   .first_ticket = made->tickets + 1,
+                   .holds = made->first_holds,
+                   .hold_capacity = FIRST_HOLDS};
+  availability_init(&fresh.availability, bytes, STATE_ZERO);
+  size_t kept = offsetof(Storage, one_buffer); /* the lock */
+  lock_take(&made->lock);
+  memcpy((char *)made + kept, (char *)&fresh + kept, sizeof fresh - kept);
+  lock_give(&made->lock);
   references_add(&context->references);
   context->storages++;
   *storage = made;
@@ -50,7 +85,7 @@ void storage_destroy(Storage *storage) {
   availability_free(&storage->availability);
   if (storage->holds != storage->first_holds) free(storage->holds);
   free(storage->name);
-  free(storage);
+  add_spare(storage);
   context->storages--;
   mirrored_context_destroy(context);
 }

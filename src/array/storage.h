@@ -20,7 +20,7 @@ typedef struct {
 
 enum { FIRST_HOLDS = 3 };
 
-typedef struct {
+typedef struct Storage {
   Lock lock;
   bool one_buffer; /* both blocks are the same one */
   bool is_guarded; /* see guard.h */
@@ -38,10 +38,12 @@ typedef struct {
   Range lost;     /* covers all that should have arrived from a device that failed */
   char *shadows[2];
 
-  uint64_t tickets;
+  uint64_t tickets, first_ticket; /* earlier tickets were of storages that have died here */
   Hold *holds;
   size_t hold_count, hold_capacity;
   Hold first_holds[FIRST_HOLDS];
+
+  struct Storage *next_spare;
 } Storage;
 
 /* All zeros, with one reference and no memory yet. */
@@ -52,6 +54,9 @@ void storage_retain(Storage *storage);
 void storage_release(Storage *storage);
 
 void storage_destroy(Storage *storage);
+
+/* Frees what is left of destroyed storages. It runs when the library is unloaded. */
+void storage_free_spares(void);
 
 /* Unlocks, and destroys the storage if nothing uses it any more. */
 static inline void storage_unlock(Storage *storage) {

@@ -40,7 +40,9 @@ static inline MirroredStatus context_resolve_side(const MirroredContext *context
                                                   MirroredSide *side) {
   if (*side == MIRRORED_ACTIVE) *side = context_active_side(context);
   if (*side == MIRRORED_HOST || *side == MIRRORED_DEVICE) return MIRRORED_OK;
-  return FAIL_ARGUMENT("%d is not MIRRORED_HOST, MIRRORED_DEVICE or MIRRORED_ACTIVE", (int)*side);
+  return FAIL_ARGUMENT(
+      "%d is not a MirroredSide; use MIRRORED_HOST, MIRRORED_DEVICE or MIRRORED_ACTIVE",
+      (int)*side);
 }
 
 #endif
