@@ -1,6 +1,6 @@
 test_programs += {
   'name': 'base',
-  'sources': files('options.c'),
+  'sources': files('numbers.c', 'options.c', 'status.c', 'text.c'),
   'dependencies': internals_dep,
   'devices': ['host'],
 }

@@ -70,6 +70,12 @@ const char *__lsan_default_suppressions(void) {
   return "leak:libLLVM\nleak:libclang-cpp\n";
 }
 
+/* Some tests ask for more memory than there is. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void) {
+  return "allocator_may_return_null=1";
+}
+
 const char *__lsan_default_options(void);
 const char *__lsan_default_options(void) {
   return "print_suppressions=0";

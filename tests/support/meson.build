@@ -1,8 +1,19 @@
 test_devices = {'host': 'host', 'debug': 'debug'}
 harness_args = ['-D_GNU_SOURCE']
 harness_settings = ['-DTEST_BUILD_FOLDER="@0@"'.format(meson.current_build_dir())]
+harness_sources = files(
+  'arrays.c',
+  'constant.c',
+  'fixture.c',
+  'folders.c',
+  'ledger.c',
+  'main.c',
+  'model.c',
+  'oclgrind.c',
+)
 
 if opencl_dep.found()
+  harness_sources += files('opencl.c')
   test_devices += {'opencl': 'opencl', 'opencl-separate': 'opencl,zero_copy=off'}
   harness_args += ['-DTEST_WITH_OPENCL', '-DCL_TARGET_OPENCL_VERSION=120']
 
@@ -32,7 +43,7 @@ harness_deps = [check_dep, opencl_dep, system_deps]
 harness_dep = declare_dependency(
   link_with: static_library(
     'harness',
-    ['arrays.c', 'fixture.c', 'main.c', 'oclgrind.c'],
+    harness_sources,
     c_args: harness_args + harness_settings,
     include_directories: harness_includes,
     dependencies: harness_deps,

@@ -1,0 +1,118 @@
+#include "faults.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#ifdef TEST_WITH_OPENCL
+#include <CL/cl.h>
+#endif
+
+#include "support/wrap.h"
+
+enum { MAX_TRACKED = 1024 };
+
+static _Thread_local bool inside;
+static size_t countdown;
+static bool lasts, failing, struck;
+static const void *tracked[MAX_TRACKED];
+static size_t tracked_count;
+
+void faults_plan(size_t nth, bool lasting) {
+  countdown = nth;
+  lasts = lasting;
+  struck = false;
+}
+
+void faults_enter(void) {
+  inside = true;
+}
+
+void faults_leave(void) {
+  inside = failing = false;
+}
+
+bool faults_struck(void) {
+  return struck;
+}
+
+size_t faults_outstanding(void) {
+  return tracked_count;
+}
+
+static bool must_fail(void) {
+  if (!inside) return false;
+  if (countdown == 0 || --countdown > 0) return failing;
+  struck = true;
+  failing = lasts;
+  return true;
+}
+
+static void *track(void *memory) {
+  if (!inside || !memory) return memory;
+  if (tracked_count == MAX_TRACKED) abort();
+  tracked[tracked_count++] = memory;
+  return memory;
+}
+
+static void forget(const void *memory) {
+  for (size_t i = 0; i < tracked_count; i++) {
+    if (tracked[i] != memory) continue;
+    tracked[i] = tracked[--tracked_count];
+    return;
+  }
+}
+
+WRAP(void *, malloc, size_t bytes) {
+  return must_fail() ? NULL : track(__real_malloc(bytes));
+}
+
+WRAP(void *, calloc, size_t count, size_t size) {
+  return must_fail() ? NULL : track(__real_calloc(count, size));
+}
+
+WRAP(void *, realloc, void *memory, size_t bytes) {
+  if (must_fail()) return NULL;
+  forget(memory);
+  return track(__real_realloc(memory, bytes));
+}
+
+WRAP(char *, strdup, const char *text) {
+  return must_fail() ? NULL : track(__real_strdup(text));
+}
+
+WRAP(int, posix_memalign, void **memory, size_t alignment, size_t bytes) {
+  int error = must_fail() ? ENOMEM : __real_posix_memalign(memory, alignment, bytes);
+  if (!error) track(*memory);
+  return error;
+}
+
+WRAP(void, free, void *memory) {
+  forget(memory);
+  __real_free(memory);
+}
+
+/* With 64-bit file offsets, which Meson asks for, glibc gives mmap this name. */
+WRAP(void *, mmap64, void *hint, size_t bytes, int access, int flags, int file, off_t offset) {
+  void *memory = must_fail() ? MAP_FAILED : __real_mmap64(hint, bytes, access, flags, file, offset);
+  return memory == MAP_FAILED ? memory : track(memory);
+}
+
+WRAP(int, munmap, void *memory, size_t bytes) {
+  forget(memory);
+  return __real_munmap(memory, bytes);
+}
+
+#ifdef TEST_WITH_OPENCL
+WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+     cl_int *error) {
+  if (!must_fail()) return track(__real_clCreateBuffer(context, flags, bytes, host, error));
+  *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return NULL;
+}
+
+WRAP(cl_int, clReleaseMemObject, cl_mem buffer) {
+  forget(buffer);
+  return __real_clReleaseMemObject(buffer);
+}
+#endif

@@ -1,0 +1,23 @@
+backend_tests = files('debug.c', 'host_compiler.c')
+if opencl_dep.found()
+  backend_tests += files('oclgrind.c', 'opencl_interop.c', 'opencl_order.c')
+
+  # The functions that shim.c stands in for.
+  shimmed = [
+    'clCreateBuffer',
+    'clEnqueueReadBuffer',
+    'clEnqueueWriteBuffer',
+    'clGetDeviceInfo',
+    'clGetPlatformIDs',
+    'clWaitForEvents',
+  ]
+  test_programs += {
+    'name': 'other-devices',
+    'sources': files('other_devices.c', 'shim.c'),
+    'dependencies': internals_dep,
+    'devices': ['opencl'],
+    'link_args': ['-Wl,--wrap=' + ',--wrap='.join(shimmed)],
+    'suite': 'backend',
+  }
+endif
+test_programs += {'name': 'backend', 'sources': backend_tests}

@@ -1,0 +1,61 @@
+#include "shim.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/wrap.h"
+
+Shim shim;
+
+WRAP(cl_int, clGetPlatformIDs, cl_uint room, cl_platform_id *platforms, cl_uint *count) {
+  enum { PLATFORM_NOT_FOUND = -1001 }; /* the ICD loader's own error */
+  return shim.no_driver ? PLATFORM_NOT_FOUND : __real_clGetPlatformIDs(room, platforms, count);
+}
+
+WRAP(cl_int, clGetDeviceInfo, cl_device_id device, cl_device_info which, size_t room, void *value,
+     size_t *size) {
+  shim.device_queries++;
+  cl_int error = __real_clGetDeviceInfo(device, which, room, value, size);
+  if (error || !value) return error;
+  if (which == CL_DEVICE_TYPE && shim.type) *(cl_device_type *)value = shim.type;
+  if (which == CL_DEVICE_HOST_UNIFIED_MEMORY && shim.type == CL_DEVICE_TYPE_GPU)
+    *(cl_bool *)value = CL_FALSE;
+  if (which == CL_DEVICE_VERSION && shim.version) snprintf(value, room, "%s", shim.version);
+  if (which == CL_DEVICE_DOUBLE_FP_CONFIG && shim.no_float64) *(cl_device_fp_config *)value = 0;
+  if (which == CL_DEVICE_EXTENSIONS && shim.no_float64) {
+    char *extension = strstr(value, "cl_khr_fp64");
+    if (extension) memset(extension, ' ', strlen("cl_khr_fp64"));
+  }
+  return error;
+}
+
+WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+     cl_int *error) {
+  shim.buffers_made++;
+  if (flags & CL_MEM_ALLOC_HOST_PTR) shim.bytes_pinned += bytes;
+  return __real_clCreateBuffer(context, flags, bytes, host, error);
+}
+
+WRAP(cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+     size_t offset, size_t bytes, const void *host, cl_uint count, const cl_event *after,
+     cl_event *done) {
+  if (shim.copy_error) return shim.copy_error;
+  shim.bytes_written += bytes;
+  return __real_clEnqueueWriteBuffer(queue, buffer, blocking, offset, bytes, host, count, after,
+                                     done);
+}
+
+WRAP(cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+     size_t offset, size_t bytes, void *host, cl_uint count, const cl_event *after,
+     cl_event *done) {
+  if (shim.copy_error) return shim.copy_error;
+  shim.bytes_read += bytes;
+  return __real_clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, host, count, after,
+                                    done);
+}
+
+/* A failed wait still waits, so that nothing is left running in freed memory. */
+WRAP(cl_int, clWaitForEvents, cl_uint count, const cl_event *events) {
+  cl_int error = __real_clWaitForEvents(count, events);
+  return shim.wait_error ? shim.wait_error : error;
+}

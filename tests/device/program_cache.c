@@ -1,0 +1,210 @@
+/* Compiled programs are kept in memory and on disk. Each new context stands for a new process,
+ * since contexts share nothing but the disk. */
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/constant.h"
+#include "support/folders.h"
+#include "support/harness.h"
+
+/* One device for each compiler. */
+enum { COMPILERS = HOST_ONLY | DRIVER_ONLY };
+
+static uint64_t builds_in_new_context(int value) {
+  MirroredContext *context = test_open(NULL);
+  ASSERT_OK(compute_constant(context, value));
+  uint64_t builds = mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS);
+  ASSERT_OK(mirrored_context_destroy(context));
+  return builds;
+}
+
+static size_t count_files(const char *folder) {
+  glob_t found = {0};
+  size_t count = glob(test_path(folder, "*"), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+  globfree(&found);
+  return count;
+}
+
+static const char *only_file(const char *folder) {
+  glob_t found = {0};
+  ck_assert_int_eq(glob(test_path(folder, "*"), 0, NULL, &found), 0);
+  ck_assert_uint_eq(found.gl_pathc, 1);
+  const char *path = test_path(folder, strrchr(found.gl_pathv[0], '/') + 1);
+  globfree(&found);
+  return path;
+}
+
+static long size_of(const char *path) {
+  struct stat file;
+  ck_assert_int_eq(stat(path, &file), 0);
+  return (long)file.st_size;
+}
+
+static void flip_bit(const char *path, long at) {
+  FILE *file = fopen(path, "r+b");
+  ASSERT_THAT(file && fseek(file, at, SEEK_SET) == 0, "cannot open %s", path);
+  int byte = fgetc(file);
+  ck_assert(fseek(file, at, SEEK_SET) == 0 && fputc(byte ^ 1, file) != EOF && fclose(file) == 0);
+}
+
+/* ---- Hits and misses ---- */
+
+TEST(a_warm_start_compiles_nothing, ANY_DEVICE) {
+  use_empty_cache();
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
+
+TEST(a_context_remembers_its_programs_without_the_disk, COMPILERS) {
+  const char *folder = use_empty_cache();
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ck_assert_int_eq(unlink(only_file(folder)), 0);
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ck_assert_uint_eq(test_counter(MIRRORED_KERNEL_BUILDS), 1);
+}
+
+TEST(each_side_of_a_device_has_its_own_entry, DRIVER_ONLY) {
+  const char *folder = use_empty_cache();
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ck_assert_uint_eq(count_files(folder), 2);
+}
+
+TEST(another_compiler_command_is_another_entry, HOST_ONLY) {
+  use_empty_cache();
+  setenv("MIRRORED_CC", "cc", 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  setenv("MIRRORED_CC", "cc -fwrapv", 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  setenv("MIRRORED_CC", "cc", 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
+
+TEST(a_compiler_that_was_upgraded_in_place_builds_again, HOST_ONLY) {
+  use_empty_cache();
+  const char *compiler = test_path(test_folder(), "compiler");
+  setenv("MIRRORED_CC", test_script(compiler, "exec cc \"$@\""), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+  test_script(compiler, "exec cc -fwrapv \"$@\"");
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+}
+
+/* ---- Entries that cannot be trusted ---- */
+
+TEST(a_damaged_entry_is_rebuilt_and_replaced, COMPILERS) {
+  const char *folder = use_empty_cache();
+  builds_in_new_context(42);
+  const char *entry = only_file(folder);
+  for (int damage = 0; damage < 6; damage++) {
+    long size = size_of(entry);
+    if (damage == 0) flip_bit(entry, 0);
+    if (damage == 1) flip_bit(entry, 100);
+    if (damage == 2) flip_bit(entry, size - 1000);
+    if (damage == 3) ck_assert_int_eq(truncate(entry, size - 1), 0);
+    if (damage == 4) ck_assert_int_eq(truncate(entry, size + 1), 0);
+    if (damage == 5) ck_assert_int_eq(truncate(entry, 0), 0);
+    ASSERT_THAT(builds_in_new_context(42) == 1, "damage %d went unnoticed", damage);
+  }
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+  ck_assert_uint_eq(count_files(folder), 1);
+}
+
+/* As if two sources had one hash. */
+TEST(a_sound_entry_of_another_program_is_not_run, COMPILERS) {
+  const char *elsewhere = use_empty_cache();
+  builds_in_new_context(43);
+  const char *folder = use_empty_cache();
+  builds_in_new_context(42);
+  ck_assert_int_eq(rename(only_file(elsewhere), only_file(folder)), 0);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+}
+
+TEST(an_entry_that_others_could_write_is_replaced, HOST_ONLY) {
+  const char *folder = use_empty_cache();
+  builds_in_new_context(42);
+  ck_assert_int_eq(chmod(only_file(folder), 0660), 0);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  ck_assert_uint_eq(test_permissions(only_file(folder)), 0600);
+}
+
+TEST(a_folder_that_others_could_write_is_neither_read_nor_written, HOST_ONLY) {
+  const char *folder = use_empty_cache();
+  builds_in_new_context(42);
+  ck_assert_int_eq(chmod(folder, 0777), 0);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  ck_assert_uint_eq(builds_in_new_context(43), 1);
+  ck_assert_uint_eq(count_files(folder), 1);
+}
+
+/* ---- The folder ---- */
+
+TEST(the_folder_is_created_by_the_first_build_and_is_private, HOST_ONLY) {
+  umask(0);
+  const char *parent = test_path(test_folder(), "a");
+  const char *folder = test_path(parent, "b");
+  setenv("MIRRORED_CACHE_DIR", folder, 1);
+  ASSERT_VALUES(TEST_DOUBLES(1), 1);
+  ck_assert_int_ne(access(parent, F_OK), 0);
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ck_assert_uint_eq(test_permissions(parent), 0700);
+  ck_assert_uint_eq(test_permissions(folder), 0700);
+  ck_assert_uint_eq(test_permissions(only_file(folder)), 0600);
+}
+
+TEST(the_default_folder_is_in_the_xdg_cache, HOST_ONLY) {
+  const char *home = test_folder();
+  const char *xdg = test_folder();
+  unsetenv("MIRRORED_CACHE_DIR");
+  setenv("HOME", home, 1);
+  setenv("XDG_CACHE_HOME", xdg, 1);
+  builds_in_new_context(42);
+  ck_assert_uint_eq(count_files(test_path(xdg, "mirrored")), 1);
+  ck_assert_uint_eq(count_files(test_path(home, ".cache/mirrored")), 0);
+  unsetenv("XDG_CACHE_HOME");
+  builds_in_new_context(42);
+  ck_assert_uint_eq(count_files(test_path(home, ".cache/mirrored")), 1);
+}
+
+TEST(kernels_run_where_no_folder_can_be_made, COMPILERS) {
+  const char *file = test_script(test_path(test_folder(), "file"), "");
+  setenv("MIRRORED_CACHE_DIR", test_path(file, "cache"), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+}
+
+/* ---- Racing ---- */
+
+/* The children are forked before this process opens a driver, whose threads they would lack. They
+ * start together, when the pipe closes. */
+TEST(sixteen_processes_fill_one_empty_cache, COMPILERS) {
+  enum { PROCESSES = 16 };
+  const char *folder = use_empty_cache();
+  int gate[2];
+  ck_assert_int_eq(pipe(gate), 0);
+  pid_t children[PROCESSES];
+  for (size_t i = 0; i < PROCESSES; i++) {
+    children[i] = check_fork();
+    ck_assert_int_ge(children[i], 0);
+    if (children[i] != 0) continue;
+    close(gate[1]);
+    ck_assert_int_eq(read(gate[0], &(char){0}, 1), 0);
+    builds_in_new_context(42);
+    _exit(builds_in_new_context(42) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  close(gate[0]);
+  close(gate[1]);
+  for (size_t i = 0; i < PROCESSES; i++) {
+    int outcome = -1;
+    ck_assert_int_eq(waitpid(children[i], &outcome, 0), children[i]);
+    ck_assert_int_eq(outcome, 0);
+  }
+  ck_assert_uint_eq(count_files(folder), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
