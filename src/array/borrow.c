@@ -118,9 +118,13 @@ static MirroredStatus replace_host(Storage *storage, Block **old) {
   return MIRRORED_OK;
 }
 
+static bool has_other_users(const Storage *storage) {
+  return storage->references > 1 || storage->hold_count > 1;
+}
+
 /* Brings the borrowed sides up to date, and takes their blocks out of the storage. */
 static MirroredStatus take_back(Storage *storage, const Hold *hold, Block *blocks[2]) {
-  bool has_users = storage->references > 1 || storage->hold_count > 1;
+  bool has_users = has_other_users(storage);
   bool has_host = storage->borrowed & MIRRORED_HOST;
   bool has_device = !storage->one_buffer && (storage->borrowed & MIRRORED_DEVICE);
   Hold on_device = *hold;
@@ -137,6 +141,15 @@ static MirroredStatus take_back(Storage *storage, const Hold *hold, Block *block
   return MIRRORED_OK;
 }
 
+/* A lost device never recovers, so the loss is reported once, and the next attempt lets go. */
+static MirroredStatus give_up(Storage *storage) {
+  if (storage->has_reported_loss && !has_other_users(storage)) return MIRRORED_OK;
+  storage->has_reported_loss = true;
+  error_prefix("the borrowed memory is out of date; to let it go, destroy what else uses it, and "
+               "then this array again");
+  return MIRRORED_ERROR_DEVICE;
+}
+
 MirroredStatus storage_end_borrow(Storage *storage) {
   Block *blocks[2] = {0};
   Hold hold = {.range = storage_range(storage),
@@ -148,6 +161,7 @@ MirroredStatus storage_end_borrow(Storage *storage) {
   MirroredStatus status = hold_wait(storage, &hold);
   if (status == MIRRORED_OK) {
     status = take_back(storage, &hold, blocks);
+    if (status == MIRRORED_ERROR_DEVICE) status = give_up(storage);
     hold_remove(storage, hold_find(storage, hold.ticket));
   }
   lock_give(&storage->lock);

@@ -78,15 +78,18 @@ MirroredStatus mirrored_array_acquire(MirroredArray *array, MirroredSide side,
   return MIRRORED_OK;
 }
 
-/* The application's work through a device pointer is somewhere on the queue before now. */
-static MirroredStatus note_queued_work(Storage *storage, const Hold *hold) {
+/* The application's work through a device pointer is somewhere on the queue before now. Waiting for
+ * it is the way out if the driver gives no fence, so that a pointer can always be released. */
+static void note_queued_work(Storage *storage, const Hold *hold) {
   Executor *executor = context_executor(storage->context, MIRRORED_DEVICE);
-  if (!executor_is_asynchronous(executor) || range_is_empty(hold->range)) return MIRRORED_OK;
+  if (!executor_is_asynchronous(executor) || range_is_empty(hold->range)) return;
   Stamp stamp = {0};
-  TRY(executor_mark(executor, &stamp));
-  coherence_stamp(storage, hold, stamp);
-  stamp_clear(executor, &stamp);
-  return MIRRORED_OK;
+  if (executor_mark(executor, &stamp) == MIRRORED_OK) {
+    coherence_stamp(storage, hold, stamp);
+    stamp_clear(executor, &stamp);
+  } else if (mirrored_context_synchronize(storage->context) != MIRRORED_OK && hold_writes(hold)) {
+    storage->lost = ranges_hull(storage->lost, hold->range);
+  }
 }
 
 /* Unlocks the storage, which may be dead, or by now another array's. */
@@ -106,15 +109,10 @@ MirroredStatus mirrored_pointer_release(MirroredPointer *pointer) {
   lock_take(&storage->lock);
   Hold *hold = hold_find(storage, pointer->internal[INTERNAL_TICKET]);
   if (!hold) return refuse_copy(storage, pointer->internal[INTERNAL_TICKET]);
-  MirroredStatus status =
-      hold->side == MIRRORED_DEVICE ? note_queued_work(storage, hold) : MIRRORED_OK;
-  if (status == MIRRORED_OK) {
-    if (hold_writes(hold)) storage_note_write(storage);
-    hold_remove(storage, hold);
-    *pointer = (MirroredPointer){0};
-  } else {
-    error_prefix("array \"%s\"", name_label(storage->name));
-  }
+  if (hold->side == MIRRORED_DEVICE) note_queued_work(storage, hold);
+  if (hold_writes(hold)) storage_note_write(storage);
+  hold_remove(storage, hold);
+  *pointer = (MirroredPointer){0};
   storage_unlock(storage);
-  return status;
+  return MIRRORED_OK;
 }

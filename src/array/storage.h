@@ -36,6 +36,7 @@ typedef struct Storage {
   State borrowed; /* sides whose block is the application's */
   Range arriving; /* covers all that is marked as on the host while its copy is still queued */
   Range lost;     /* covers all that should have arrived from a device that failed */
+  bool has_reported_loss; /* to a destroy that should have ended a borrow */
   char *shadows[2];
 
   uint64_t tickets, first_ticket; /* earlier tickets were of storages that have died here */

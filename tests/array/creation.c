@@ -1,5 +1,6 @@
 /* Making arrays, asking about them and destroying them. */
 #include <string.h>
+#include <sys/mman.h>
 
 #include "support/harness.h"
 
@@ -151,10 +152,17 @@ TEST(destroying_an_array_copies_nothing, ANY_DEVICE) {
 /* The pages in between are never touched, so this needs address space and not memory. */
 TEST(offsets_pass_four_gibibytes, HOST_ONLY) {
   const size_t far = ((size_t)1 << 32) + 24;
-  MirroredArray *x = test_array(MIRRORED_UINT8, far + 3, NULL);
-  MirroredArray *end = test_view(x, far, 3);
-  test_store(end, MIRRORED_HOST, (uint8_t[]){1, 2, 3});
-  ASSERT_VALUES_ON(MIRRORED_DEVICE, end, 1, 2, 3);
-  ASSERT_VALUES_ON(MIRRORED_DEVICE, test_view(x, 24, 3), 0, 0, 0);
-  ASSERT_VALUES(end, 1, 2, 3);
+  const size_t bytes = far + 3;
+  uint8_t *data =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ck_assert_ptr_ne(data, MAP_FAILED);
+  MirroredArray *x = NULL;
+  MirroredArray *end = NULL;
+  ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_UINT8, 1, &bytes, data, &x));
+  ASSERT_OK(mirrored_array_view(x, far, 3, &end));
+  test_store(end, MIRRORED_DEVICE, (uint8_t[]){1, 2, 3});
+  ASSERT_OK(mirrored_array_destroy(end));
+  ASSERT_OK(mirrored_array_destroy(x));
+  ck_assert(data[far + 2] == 3 && data[24 + 2] == 0);
+  munmap(data, bytes);
 }

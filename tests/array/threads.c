@@ -200,6 +200,63 @@ TEST(another_thread_may_release_a_pointer, FAST_DEVICES) {
   ASSERT_OK(mirrored_array_write(x, 16, (double[]){3, 4}));
 }
 
+/* Large enough for the host's own threads to share each fill. The block comes back spoilt. */
+static void zero_large_arrays(size_t thread, void *context) {
+  const size_t bytes = (600 + thread) << 10;
+  for (size_t round = 0; round < 20; round++) {
+    MirroredArray *x = NULL;
+    MirroredPointer pointer;
+    ASSERT_OK(mirrored_array_create(context, MIRRORED_UINT8, 1, &bytes, &x));
+    ASSERT_OK(mirrored_array_acquire(x, MIRRORED_HOST, MIRRORED_READ_WRITE, &pointer));
+    unsigned char *values = pointer.write;
+    for (size_t i = 0; i < bytes; i += 512) ASSERT_THAT(values[i]++ == 0, "byte %zu is not 0", i);
+    ASSERT_OK(mirrored_pointer_release(&pointer));
+    ASSERT_OK(mirrored_array_destroy(x));
+  }
+}
+
+TEST(threads_share_the_hosts_workers, HOST_ONLY | DEBUG_ONLY) {
+  test_use_options("threads=3");
+  run_in_threads(zero_large_arrays, test_context());
+}
+
+/* The handles are the borrowing array, and a view of it. */
+static void read_while_the_borrow_ends(size_t thread, void *shared) {
+  MirroredArray **handles = shared;
+  MirroredStatus status = MIRRORED_OK;
+  if (thread == 0) {
+    while ((status = mirrored_array_destroy(handles[0])) == MIRRORED_ERROR_BUSY) sched_yield();
+    ASSERT_OK(status);
+    return;
+  }
+  for (size_t round = 0; round < 5; round++)
+    ASSERT_VALUES_ON(side_in_turn(thread + round), handles[1], 3, 4);
+}
+
+TEST(views_keep_their_values_while_another_thread_ends_the_borrow, FAST_DEVICES) {
+  for (size_t round = 0; round < 50; round++) {
+    double data[] = {1, 2};
+    MirroredArray *handles[2] = {0};
+    ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_FLOAT64, 1, (size_t[]){2}, data,
+                                       &handles[0]));
+    handles[1] = test_view(handles[0], 0, 2);
+    test_store(handles[0], MIRRORED_DEVICE, (double[]){3, 4});
+    run_in_threads(read_while_the_borrow_ends, handles);
+    ck_assert(data[0] == 3 && data[1] == 4);
+  }
+}
+
+static void open_own_context(size_t thread, void *unused) {
+  (void)unused;
+  MirroredContext *context = test_open(NULL);
+  make_temporaries(thread, context);
+  ASSERT_OK(mirrored_context_destroy(context));
+}
+
+TEST(threads_may_each_have_a_context, FAST_DEVICES) {
+  run_in_threads(open_own_context, NULL);
+}
+
 static void run_the_same_kernel(size_t thread, void *context) {
   for (size_t round = 0; round <= thread; round++) ASSERT_OK(compute_constant(context, 42));
 }

@@ -1,4 +1,5 @@
 /* How the host finds and starts the C compiler for its kernels. */
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -67,4 +68,14 @@ TEST(compiling_leaves_nothing_in_the_temporary_folder, HOST_ONLY) {
   setenv("TMPDIR", folder, 1);
   ASSERT_OK(compute_constant(test_context(), 42));
   ck_assert_int_eq(rmdir(folder), 0);
+}
+
+TEST(an_application_may_ignore_its_children, HOST_ONLY) {
+  use_empty_cache();
+  signal(SIGCHLD, SIG_IGN);
+  ASSERT_OK(compute_constant(test_context(), 42));
+  setenv("MIRRORED_CC", write_script("broken", "echo no room >&2; exit 1"), 1);
+  MirroredContext *context = test_open(NULL);
+  TEST_DEFER(context);
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, compute_constant(context, 42), "no room");
 }

@@ -5,6 +5,7 @@ if opencl_dep.found()
   # The functions that shim.c stands in for.
   shimmed = [
     'clCreateBuffer',
+    'clEnqueueMarkerWithWaitList',
     'clEnqueueReadBuffer',
     'clEnqueueWriteBuffer',
     'clGetDeviceInfo',

@@ -154,3 +154,37 @@ TEST(a_lost_device_never_gives_old_values_and_spares_the_hosts, DRIVER_ONLY) {
   ASSERT_OK(mirrored_array_destroy(safe));
   ASSERT_OK(mirrored_context_destroy(context));
 }
+
+TEST(a_pointer_is_released_in_order_even_if_the_driver_gives_no_event, DRIVER_ONLY) {
+  MirroredArray *x = TEST_DOUBLES(1, 2);
+  MirroredPointer pointer;
+  Gate gate;
+  ASSERT_OK(mirrored_array_acquire(x, MIRRORED_DEVICE, MIRRORED_WRITE, &pointer));
+  gate_close(&gate);
+  test_queue_fill(&pointer, 9);
+  gate_open_soon(&gate);
+  shim.marker_error = CL_OUT_OF_HOST_MEMORY;
+  ASSERT_OK(mirrored_pointer_release(&pointer));
+  ASSERT_VALUES(x, 9, 9);
+  gate_remove(&gate);
+}
+
+TEST_LOOP(a_borrow_on_a_lost_device_reports_the_loss_and_then_ends, DRIVER_ONLY, 2) {
+  if (_i == 1) shim.type = CL_DEVICE_TYPE_GPU;
+  MirroredContext *context = test_open(NULL);
+  double value = 1;
+  MirroredArray *x = NULL;
+  MirroredArray *view = NULL;
+  ASSERT_OK(mirrored_array_wrap_host(context, MIRRORED_FLOAT64, 1, (size_t[]){1}, &value, &x));
+  ASSERT_OK(mirrored_array_view(x, 0, 1, &view));
+  test_store(x, MIRRORED_DEVICE, (double[]){5});
+
+  shim.wait_error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  for (int i = 0; i < 2; i++)
+    ASSERT_FAILS(MIRRORED_ERROR_DEVICE, mirrored_array_destroy(x), "out of date", "lost");
+  ASSERT_FAILS(MIRRORED_ERROR_DEVICE, mirrored_array_read(view, 8, &(double){0}), "lost");
+  ASSERT_OK(mirrored_array_destroy(view));
+  ASSERT_OK(mirrored_array_destroy(x));
+  ck_assert_uint_eq(mirrored_context_counter(context, MIRRORED_DEVICE_BYTES_USED), 0);
+  ASSERT_OK(mirrored_context_destroy(context));
+}

@@ -54,6 +54,12 @@ WRAP(cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer, cl_bool
                                     done);
 }
 
+WRAP(cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, cl_uint count,
+     const cl_event *after, cl_event *done) {
+  if (shim.marker_error) return shim.marker_error;
+  return __real_clEnqueueMarkerWithWaitList(queue, count, after, done);
+}
+
 /* A failed wait still waits, so that nothing is left running in freed memory. */
 WRAP(cl_int, clWaitForEvents, cl_uint count, const cl_event *events) {
   cl_int error = __real_clWaitForEvents(count, events);

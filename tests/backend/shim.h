@@ -13,7 +13,7 @@ typedef struct {
   const char *version; /* if not NULL */
 
   /* If not 0, what these calls return instead of doing their work. */
-  cl_int copy_error, wait_error;
+  cl_int copy_error, marker_error, wait_error;
 
   size_t device_queries, buffers_made, bytes_pinned, bytes_written, bytes_read;
 } Shim;
