@@ -9,6 +9,7 @@ subdir('support')
 # Each folder adds its programs to this list; support/harness.h describes an entry.
 test_programs = []
 subdir('base')
+subdir('launch')
 
 foreach program : test_programs
   program_file = executable(
