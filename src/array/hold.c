@@ -10,12 +10,13 @@ static bool conflict(const Hold *a, const Hold *b) {
 }
 
 static MirroredStatus grow(Storage *storage) {
-  Hold *holds = malloc(2 * storage->hold_capacity * sizeof *holds);
+  size_t capacity = 2 * size_max(storage->hold_capacity, FIRST_HOLDS);
+  Hold *holds = malloc(capacity * sizeof *holds);
   if (!holds) return FAIL_HOST_MEMORY("another pointer");
   memcpy(holds, storage->holds, storage->hold_count * sizeof *holds);
   if (storage->holds != storage->first_holds) free(storage->holds);
   storage->holds = holds;
-  storage->hold_capacity *= 2;
+  storage->hold_capacity = capacity;
   return MIRRORED_OK;
 }
 

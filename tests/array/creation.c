@@ -67,7 +67,8 @@ TEST(an_array_keeps_its_own_copy_of_its_shape, ANY_DEVICE) {
   TEST_DEFER(x);
   memset(shape, 0, sizeof shape);
   ck_assert_int_eq(mirrored_array_ndim(x), 3);
-  ck_assert_mem_eq(mirrored_array_shape(x), ((size_t[]){2, 3, 4}), sizeof shape);
+  for (size_t axis = 0; axis < 3; axis++)
+    ck_assert_uint_eq(mirrored_array_shape(x)[axis], axis + 2);
   ck_assert_uint_eq(mirrored_array_count(x), 24);
   ck_assert_ptr_eq(mirrored_array_context(x), test_context());
 }

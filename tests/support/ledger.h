@@ -21,10 +21,11 @@ typedef struct {
  * and host memory has no more than the alignment that the library asks for. */
 void ledger_install(Ledger *ledger, MirroredContext *context, MirroredSide side);
 
-void *ledger_allocate(void *ledger, size_t bytes);
+/* In these two, user is the ledger. */
+void *ledger_allocate(void *user, size_t bytes);
 
 /* Fails the test unless memory is out, with that size. */
-void ledger_deallocate(void *ledger, void *memory, size_t bytes);
+void ledger_deallocate(void *user, void *memory, size_t bytes);
 
 /* Whether an address lies in a block that is out, or a cl_mem is one. */
 bool ledger_owns(const Ledger *ledger, const void *memory);
