@@ -47,6 +47,11 @@ static inline void job_add_array(Job *job, const MirroredArray *array, MirroredA
 /* Holds every operand, and only then copies. If it fails, the job is over and no value changed. */
 MirroredStatus job_begin(Job *job);
 
+/* On the host, from job_begin on: where operand i is, or NULL if it is empty. */
+static inline void *job_address(const Job *job, size_t i) {
+  return job->buffers[i] ? (char *)job->buffers[i] + job->offsets[i] : NULL;
+}
+
 /* The kernel finds operand i at MIRRORED_OPERAND(T, i), and words[k] at MIRRORED_PARAMETER(k).
  * There are 1 to LAUNCH_MAX_WORDS - job->count words. With no groups, nothing runs. */
 MirroredStatus job_launch(Job *job, Kernel *kernel, const uint64_t *words, size_t word_count,

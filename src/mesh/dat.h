@@ -1,0 +1,19 @@
+/* A Dat from the inside: a set, and views of an array that has a row for each of its elements. */
+#ifndef MESH_DAT_H
+#define MESH_DAT_H
+
+#include "mesh/set.h"
+
+struct MirroredDat {
+  References references;
+  MirroredSet *set;
+  size_t components;
+  MirroredArray *owned, *local; /* they carry the Dat's name */
+};
+
+/* For messages. */
+static inline const char *dat_label(const MirroredDat *dat) {
+  return array_label(dat->local);
+}
+
+#endif

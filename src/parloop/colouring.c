@@ -1,0 +1,108 @@
+#include "parloop/colouring.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+enum { COLOURS_PER_PASS = 64, NO_COLOUR = MAX_COLOURS };
+
+typedef struct {
+  const Footprint *footprint;
+  const size_t *order;
+  size_t unit_size;
+  size_t space_starts[DERIVED_MAX_MAPS];
+  uint64_t *taken; /* for each row of each space: the colours of this pass that store into it */
+} Painter;
+
+/* Gives the colours that the unit's rows have, and adds `colours` to them. */
+static inline uint64_t visit(const Painter *painter, size_t unit, uint64_t colours) {
+  const Footprint *footprint = painter->footprint;
+  size_t first = unit * painter->unit_size;
+  size_t end = size_min(first + painter->unit_size, footprint->size);
+  uint64_t found = 0;
+  for (size_t i = 0; i < footprint->count; i++) {
+    if (footprint->spaces[i] == NO_SPACE) continue;
+    const Table table = footprint->tables[i];
+    uint64_t *taken = painter->taken + painter->space_starts[footprint->spaces[i]];
+    size_t columns = table.arity + (i == footprint->own_space);
+    for (size_t turn = first; turn < end; turn++) {
+      size_t element = order_at(painter->order, turn);
+      for (size_t column = 0; column < columns; column++) {
+        size_t row = column < table.arity ? table_at(&table, element, column) : element;
+        found |= taken[row];
+        if (colours) taken[row] |= colours;
+      }
+    }
+  }
+  return found;
+}
+
+/* True if every unit now has a colour. */
+static bool paint(const Painter *painter, size_t first_colour, size_t units, uint16_t *colours) {
+  bool is_complete = true;
+  for (size_t unit = 0; unit < units; unit++) {
+    if (colours[unit] != NO_COLOUR) continue;
+    uint64_t free_colours = ~visit(painter, unit, 0);
+    if (!free_colours) {
+      is_complete = false;
+      continue;
+    }
+    size_t colour = (size_t)__builtin_ctzll(free_colours);
+    visit(painter, unit, UINT64_C(1) << colour);
+    colours[unit] = (uint16_t)(first_colour + colour);
+  }
+  return is_complete;
+}
+
+static void sort_by_colour(const uint16_t *colours, Colouring *colouring) {
+  size_t next[MAX_COLOURS + 1] = {0};
+  for (size_t unit = 0; unit < colouring->units; unit++) next[colours[unit]]++;
+  for (size_t colour = 0, first = 0; colour <= MAX_COLOURS; colour++) {
+    size_t end = first + next[colour];
+    if (end > first)
+      colouring->phases[colouring->phase_count++] = (Phase){first, end, colour == NO_COLOUR};
+    next[colour] = first;
+    first = end;
+  }
+  for (size_t unit = 0; unit < colouring->units; unit++)
+    colouring->unit_order[next[colours[unit]]++] = unit;
+}
+
+void colouring_merge(Colouring *colouring, bool is_serial) {
+  free(colouring->unit_order);
+  colouring->unit_order = NULL;
+  colouring->phase_count = 1;
+  colouring->phases[0] = (Phase){0, colouring->units, is_serial};
+}
+
+MirroredStatus colouring_find(const Footprint *footprint, const size_t *order, size_t unit_size,
+                              Colouring *colouring) {
+  size_t units = divide_up(footprint->size, unit_size);
+  *colouring = (Colouring){.unit_size = unit_size, .units = units};
+  Painter painter = {.footprint = footprint, .order = order, .unit_size = unit_size};
+  size_t rows = 0;
+  for (size_t i = 0; i < footprint->count; i++) {
+    painter.space_starts[i] = rows;
+    if (footprint->spaces[i] == i) rows += footprint->tables[i].targets;
+  }
+  if (!rows || units < 2) {
+    colouring_merge(colouring, false);
+    return MIRRORED_OK;
+  }
+
+  painter.taken = new_zeros(rows, sizeof *painter.taken);
+  uint16_t *colours = new_zeros(units, sizeof *colours);
+  colouring->unit_order = new_zeros(units, sizeof *colouring->unit_order);
+  bool has_memory = painter.taken && colours && colouring->unit_order;
+  if (has_memory) {
+    for (size_t unit = 0; unit < units; unit++) colours[unit] = NO_COLOUR;
+    for (size_t first = 0; first < MAX_COLOURS && !paint(&painter, first, units, colours);
+         first += COLOURS_PER_PASS)
+      memset(painter.taken, 0, rows * sizeof *painter.taken);
+    sort_by_colour(colours, colouring);
+  }
+  if (!has_memory || colouring->phase_count == 1) colouring_merge(colouring, false);
+  free(colours);
+  free(painter.taken);
+  return has_memory ? MIRRORED_OK : FAIL_HOST_MEMORY("colouring a loop");
+}

@@ -1,0 +1,74 @@
+/* What the wrappers of loops use, in any dialect. */
+
+#define MIRRORED_EACH(i, count) MIRRORED_UNROLL for (size_t i = 0; i < (count); i++)
+#define MIRRORED_EACH_ROLLED(i, count) for (size_t i = 0; i < (count); i++)
+
+/* ---- Atomics: these define name(place, value), which combines value into *place ---- */
+
+/* The first guess is zero, since a plain load would race with other items' swaps. */
+#define MIRRORED_ATOMIC_SWAPS(name, T, bits, combine)                                          \
+  MIRRORED_FUNCTION void name(MIRRORED_GLOBAL T *place, T value) {                             \
+    union {                                                                                    \
+      uint##bits##_t word;                                                                     \
+      T value;                                                                                 \
+    } found = {0}, expected, next;                                                             \
+    do {                                                                                       \
+      expected.word = found.word;                                                              \
+      next.value = combine(expected.value, value);                                             \
+      found.word =                                                                             \
+          mirrored_swap##bits((MIRRORED_GLOBAL uint##bits##_t *)place, found.word, next.word); \
+    } while (found.word != expected.word);                                                     \
+  }
+
+#define MIRRORED_ATOMIC_INTEGER_SUM(name, T, bits)                                      \
+  MIRRORED_FUNCTION void name(MIRRORED_GLOBAL T *place, T value) {                      \
+    mirrored_add##bits((MIRRORED_GLOBAL uint##bits##_t *)place, (uint##bits##_t)value); \
+  }
+
+#define MIRRORED_ATOMIC_COMPLEX_SUM(name, T, Part, bits)           \
+  MIRRORED_ATOMIC_SWAPS(name##_part, Part, bits, MIRRORED_INC)     \
+  MIRRORED_FUNCTION void name(MIRRORED_GLOBAL T *place, T value) { \
+    union {                                                        \
+      T whole;                                                     \
+      Part parts[2];                                               \
+    } both = {value};                                              \
+    name##_part((MIRRORED_GLOBAL Part *)place, both.parts[0]);     \
+    name##_part((MIRRORED_GLOBAL Part *)place + 1, both.parts[1]); \
+  }
+
+/* ---- Gathers: these define name(lanes, data, a, b, c, d), which copies those four rows of data
+ * into four neighbouring lanes of an array [components][MIRRORED_LANES] ---- */
+
+#define MIRRORED_GATHER(name, T, components)                                                       \
+  MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b,         \
+                              size_t c, size_t d) {                                                \
+    const size_t rows[4] = {a, b, c, d};                                                           \
+    MIRRORED_EACH(k, components)                                                                   \
+    MIRRORED_EACH(lane, 4) lanes[k * MIRRORED_LANES + lane] = data[rows[lane] * (components) + k]; \
+  }
+
+/* Loads two components at a time and transposes them in registers. That takes half the loads and a
+ * quarter of the stores, and compilers do not find it by themselves. */
+#if defined(__clang__) || __GNUC__ >= 12
+#define MIRRORED_GATHER_PAIRS(name, T, components)                                                \
+  typedef T name##_two __attribute__((vector_size(2 * sizeof(T)), aligned(sizeof(T))));           \
+  typedef T name##_four __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T))));          \
+  MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b,        \
+                              size_t c, size_t d) {                                               \
+    typedef const MIRRORED_GLOBAL name##_two *Pair;                                               \
+    a *= components, b *= components, c *= components, d *= components;                           \
+    MIRRORED_EACH(pair, (components) / 2) {                                                       \
+      name##_four ac = __builtin_shufflevector(*(Pair)(data + a), *(Pair)(data + c), 0, 1, 2, 3); \
+      name##_four bd = __builtin_shufflevector(*(Pair)(data + b), *(Pair)(data + d), 0, 1, 2, 3); \
+      *(name##_four *)lanes = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);                        \
+      *(name##_four *)(lanes + MIRRORED_LANES) = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);     \
+      data += 2, lanes += 2 * MIRRORED_LANES;                                                     \
+    }                                                                                             \
+    if ((components) % 2) {                                                                       \
+      name##_four last = {data[a], data[b], data[c], data[d]};                                    \
+      *(name##_four *)lanes = last;                                                               \
+    }                                                                                             \
+  }
+#else
+#define MIRRORED_GATHER_PAIRS MIRRORED_GATHER
+#endif

@@ -1,0 +1,13 @@
+library_sources += files(
+  'colouring.c',
+  'layout.c',
+  'overlap.c',
+  'parloop.c',
+  'plan.c',
+  'prepare.c',
+  'run.c',
+  'traversal.c',
+  'wrapper.c',
+  'wrapper_element.c',
+)
+library_texts += {'parloop_wrapper_text': files('kernels/wrapper.h')}

@@ -1,0 +1,63 @@
+/* A loop from the inside. */
+#ifndef PARLOOP_PARLOOP_H
+#define PARLOOP_PARLOOP_H
+
+#include <mirrored/parloop.h>
+
+#include "mesh/dat.h"
+#include "parloop/plan.h"
+
+/* The data of an argument. It holds a reference to the Dat, or else to the Global's storage. */
+typedef struct {
+  MirroredDat *dat;
+  Span span;
+} Binding;
+
+/* How the data that is stored into overlaps, where no plan could know of it. */
+typedef struct {
+  bool is_known; /* for the bindings as they are */
+  bool needs_one_worker;
+  bool globals_overlap;
+} Overlaps;
+
+/* All that a run on one side needs. All zeros is nothing prepared. */
+typedef struct {
+  Kernels kernels;
+  Layout layout;
+
+  Plan *plan; /* the rest goes with it */
+  uint64_t versions[LOOP_MAX_OPERANDS];
+  uint64_t overwritten; /* bit i: argument i is stored whole, so its old values are not needed */
+  const MirroredArray *maps[LOOP_MAX_OPERANDS];
+  size_t max_groups;
+  Storage *partials;
+} Prepared;
+
+struct MirroredParloop {
+  References references;
+  char *name, *source;
+  Signature signature; /* holds references to its set and its maps */
+  Binding bindings[LOOP_MAX_OPERANDS];
+  Overlaps overlaps;
+  Prepared prepared[2]; /* by side_index */
+};
+
+/* NULL for a Global that has no name. */
+static inline const char *binding_name(const Binding *binding) {
+  return binding->dat ? array_name(binding->dat->local) : binding->span.storage->name;
+}
+
+/* overlap.c: ARGUMENT if the result would depend on the order of the elements. */
+MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings,
+                             Overlaps *overlaps);
+
+/* prepare.c */
+
+/* Compiles, checks the maps and plans, as far as that is not done. If another thread writes a map
+ * meanwhile, the result is not current. */
+MirroredStatus prepare(const MirroredParloop *loop, MirroredSide side, Prepared *prepared);
+bool prepared_is_current(const Prepared *prepared, const Signature *signature);
+size_t prepared_groups(const Prepared *prepared, Phase phase);
+void prepared_clear(Prepared *prepared);
+
+#endif

@@ -1,0 +1,115 @@
+/* The work of a loop's first run on a side, and of the first run after a write to a map. */
+#include "parloop/parloop.h"
+#include "parloop/wrapper.h"
+
+enum { MAX_SLOTS = 1024, MAX_PARTIAL_BYTES = 16 << 20 };
+
+static MirroredStatus loop_status(const MirroredParloop *loop, MirroredStatus status) {
+  if (status != MIRRORED_OK) error_prefix("parloop \"%s\"", loop->name);
+  return status;
+}
+
+static MirroredStatus compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared) {
+  Element element;
+  TRY(element_open(&element, loop->source, loop->name, loop->name,
+                   executor_properties(executor)->dialect));
+  ProgramSource source = {0};
+  MirroredStatus status = layout_choose(&loop->signature, executor, &element, &prepared->layout);
+  if (status == MIRRORED_OK) {
+    wrapper_write(&loop->signature, &prepared->layout, executor, &element, &source);
+    status = text_status(&source.text);
+  }
+  if (status == MIRRORED_OK)
+    status = programs_from_source(&executor->programs, &source, &prepared->kernels);
+  text_free(&source.text);
+  element_close(&element);
+  return status;
+}
+
+/* Notes the oldest version that was seen of each map, so that no later one goes unchecked. */
+static MirroredStatus check_maps(const MirroredParloop *loop, Prepared *prepared) {
+  const Signature *signature = &loop->signature;
+  for (size_t i = 0; i < signature->map_count; i++) prepared->versions[i] = UINT64_MAX;
+  prepared->overwritten = 0;
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    MapFacts facts = {.covers = true};
+    if (argument->kind == ARGUMENT_INDIRECT) {
+      TRY_IN(map_check(signature->maps[argument->map], argument->access, &facts),
+             "parloop \"%s\", argument %zu", loop->name, i);
+      uint64_t *version = &prepared->versions[argument->map];
+      if (facts.version < *version) *version = facts.version;
+    }
+    if (argument->access == MIRRORED_WRITE && facts.covers)
+      prepared->overwritten |= UINT64_C(1) << i;
+  }
+  return MIRRORED_OK;
+}
+
+size_t prepared_groups(const Prepared *prepared, Phase phase) {
+  size_t groups = divide_up(phase.end - phase.first, prepared->layout.group_size);
+  return size_min(groups, phase.is_serial ? 1 : prepared->max_groups);
+}
+
+static MirroredStatus make_partials(MirroredContext *context, Prepared *prepared) {
+  size_t slot_bytes = prepared->layout.slot_bytes;
+  if (!slot_bytes) return MIRRORED_OK;
+  prepared->max_groups =
+      size_min(prepared->max_groups, size_min(MAX_SLOTS, MAX_PARTIAL_BYTES / slot_bytes));
+  size_t slots = 1;
+  for (size_t i = 0; i < prepared->plan->phase_count; i++)
+    slots = size_max(slots, prepared_groups(prepared, prepared->plan->phases[i]));
+  return storage_create(context, slots * slot_bytes, &prepared->partials);
+}
+
+/* A plan serves one side, so the host need not keep what a device has. */
+static MirroredStatus move_to(MirroredSide side, MirroredArray *array) {
+  return array && side == MIRRORED_DEVICE ? mirrored_array_drop(array, MIRRORED_HOST) : MIRRORED_OK;
+}
+
+static MirroredStatus adopt_plan(const Signature *signature, MirroredSide side,
+                                 Prepared *prepared) {
+  const Plan *plan = prepared->plan;
+  MirroredContext *context = signature->set->context;
+  for (size_t i = 0; i < signature->map_count; i++) {
+    MirroredArray *copy = plan_map(plan, signature->maps[i]);
+    prepared->maps[i] = copy ? copy : signature->maps[i]->values;
+    TRY(move_to(side, copy));
+  }
+  if (prepared->layout.order_operand != NO_OPERAND) TRY(move_to(side, plan->order));
+  TRY(move_to(side, plan->block_order));
+  prepared->max_groups = executor_properties(context_executor(context, side))->max_groups;
+  return make_partials(context, prepared);
+}
+
+static void forget_plan(Prepared *prepared) {
+  plan_release(prepared->plan);
+  storage_release(prepared->partials);
+  prepared->plan = NULL;
+  prepared->partials = NULL;
+}
+
+MirroredStatus prepare(const MirroredParloop *loop, MirroredSide side, Prepared *prepared) {
+  const Signature *signature = &loop->signature;
+  Executor *executor = context_executor(signature->set->context, side);
+  if (!prepared->kernels.run) TRY(loop_status(loop, compile(loop, executor, prepared)));
+  forget_plan(prepared);
+  TRY(check_maps(loop, prepared));
+  MirroredStatus status =
+      plan_get(signature, prepared->versions, &prepared->layout, side, &prepared->plan);
+  if (prepared->plan) status = adopt_plan(signature, side, prepared);
+  if (status != MIRRORED_OK) forget_plan(prepared);
+  return loop_status(loop, status);
+}
+
+bool prepared_is_current(const Prepared *prepared, const Signature *signature) {
+  if (!prepared->plan) return false;
+  for (size_t i = 0; i < signature->map_count; i++)
+    if (prepared->versions[i] != map_version(signature->maps[i])) return false;
+  return true;
+}
+
+void prepared_clear(Prepared *prepared) {
+  forget_plan(prepared);
+  prepared->kernels = (Kernels){0};
+}

@@ -1,0 +1,173 @@
+#include "parloop/traversal.h"
+
+#include "base/numbers.h"
+
+enum {
+  BLOCKS_PER_THREAD = 16, /* so that each of a few colours still has work for every thread */
+  MAX_BLOCK_SIZE = 65536,
+  MIN_BLOCK_ENTRIES = 2048, /* map values: less work is not worth handing to another thread */
+  BLOCK_MULTIPLE = 16,      /* whole batches */
+  MIN_REORDERED_SIZE = 4096,
+  WINDOW = 1024, /* elements whose rows are taken to stay in the cache together */
+  LINE_ROWS = 8, /* rows that are taken to share a cache line */
+};
+
+static const double tolerable_slowdown = 1.25;
+static const double least_gain = 1.15; /* for which a later order replaces an earlier one */
+
+static size_t entries_per_element(const Footprint *footprint) {
+  size_t entries = 0;
+  for (size_t i = 0; i < footprint->count; i++) entries += footprint->tables[i].arity;
+  return entries;
+}
+
+static size_t choose_block_size(const Footprint *footprint, size_t threads) {
+  size_t least = MIN_BLOCK_ENTRIES / size_max(entries_per_element(footprint), 4);
+  size_t blocks = BLOCKS_PER_THREAD * threads;
+  blocks *= size_max(divide_up(footprint->size, blocks * MAX_BLOCK_SIZE), 1);
+  size_t size = size_max(divide_up(footprint->size, blocks), size_max(least, 1));
+  return round_up(size, BLOCK_MULTIPLE);
+}
+
+/* ---- The cost of an order ---- */
+
+/* The cache lines of the table's targets that a pass must fetch. With no values, those of the
+ * elements' own rows. */
+static MirroredStatus count_lines(const Table *table, const size_t *order, size_t *lines) {
+  uint32_t *last_window = new_zeros(divide_up(table->targets, LINE_ROWS), sizeof *last_window);
+  if (!last_window) return FAIL_HOST_MEMORY("planning a loop");
+  size_t fetched = 0;
+  for (size_t turn = 0; turn < table->rows; turn++) {
+    size_t element = order_at(order, turn);
+    uint32_t window = (uint32_t)(turn / WINDOW + 1);
+    for (size_t column = 0; column < table->arity; column++) {
+      size_t line = (table->values ? table_at(table, element, column) : element) / LINE_ROWS;
+      fetched += last_window[line] != window;
+      last_window[line] = window;
+    }
+  }
+  free(last_window);
+  *lines += fetched;
+  return MIRRORED_OK;
+}
+
+/* The time of the phases, as a multiple of the time with no thread idle. */
+static double find_slowdown(const Colouring *colouring, size_t threads) {
+  size_t steps = 0;
+  for (size_t i = 0; i < colouring->phase_count; i++) {
+    const Phase *phase = &colouring->phases[i];
+    steps += divide_up(phase->end - phase->first, phase->is_serial ? 1 : threads);
+  }
+  return (double)steps / (double)size_max(divide_up(colouring->units, threads), 1);
+}
+
+typedef struct {
+  const Footprint *footprint;
+  Strategy strategy;
+  size_t threads;
+} Problem;
+
+typedef struct {
+  Traversal traversal;
+  double cost;
+  bool is_good; /* so that no other order need be tried */
+} Candidate;
+
+/* Elements are coloured once their order is settled, since any order suits that. */
+static MirroredStatus colour_blocks(const Problem *problem, Traversal *traversal) {
+  Colouring *colouring = &traversal->colouring;
+  if (problem->strategy != STRATEGY_BLOCKS) {
+    *colouring = (Colouring){.unit_size = 1, .units = problem->footprint->size};
+    colouring_merge(colouring, false);
+    return MIRRORED_OK;
+  }
+  TRY(colouring_find(problem->footprint, traversal->order,
+                     choose_block_size(problem->footprint, problem->threads), colouring));
+  bool launches_outweigh_gain = colouring->phase_count * 3 > colouring->units * 2;
+  if (colouring->phase_count > 1 && (problem->threads == 1 || launches_outweigh_gain))
+    colouring_merge(colouring, true);
+  return MIRRORED_OK;
+}
+
+static MirroredStatus assess(const Problem *problem, Candidate *candidate) {
+  const Footprint *footprint = problem->footprint;
+  const size_t *order = candidate->traversal.order;
+  TRY(colour_blocks(problem, &candidate->traversal));
+  candidate->is_good = !footprint->count || footprint->size < MIN_REORDERED_SIZE;
+  if (candidate->is_good) return MIRRORED_OK;
+
+  size_t lines = 0;
+  for (size_t i = 0; i < footprint->count; i++)
+    TRY(count_lines(&footprint->tables[i], order, &lines));
+  size_t entries = footprint->size * entries_per_element(footprint);
+  double slowdown = find_slowdown(&candidate->traversal.colouring, problem->threads);
+  candidate->is_good = lines <= 2 * entries / LINE_ROWS && slowdown <= tolerable_slowdown;
+
+  Table own_rows = {.rows = footprint->size, .arity = 1, .targets = footprint->size};
+  TRY(count_lines(&own_rows, order, &lines));
+  candidate->cost = ((double)(entries + footprint->size) / 2 + (double)lines) * slowdown;
+  return MIRRORED_OK;
+}
+
+/* ---- Choosing ---- */
+
+/* The table to sort by: one that stores, since its conflicts matter too, and the widest of them. */
+static const Table *leading_table(const Footprint *footprint) {
+  size_t best = 0;
+  for (size_t i = 1; i < footprint->count; i++) {
+    int stores_more = (footprint->spaces[i] != NO_SPACE) - (footprint->spaces[best] != NO_SPACE);
+    if (stores_more ? stores_more > 0 : footprint->tables[i].arity > footprint->tables[best].arity)
+      best = i;
+  }
+  return &footprint->tables[best];
+}
+
+typedef enum { BY_LEAST_TARGET, BY_WALK, SORTS } Sort;
+
+static MirroredStatus sort_and_assess(const Problem *problem, Sort sort, Candidate *candidate) {
+  size_t *order = candidate->traversal.order = new_zeros(problem->footprint->size, sizeof *order);
+  if (!order) return FAIL_HOST_MEMORY("planning a loop");
+  const Table *table = leading_table(problem->footprint);
+  TRY(sort == BY_LEAST_TARGET ? table_order_by_least_target(table, order)
+                              : table_order_by_walk(table, order, NULL));
+  return assess(problem, candidate);
+}
+
+/* Sorts the elements by colour, so that each phase is a range of turns. */
+static MirroredStatus colour_elements(const Footprint *footprint, Traversal *traversal) {
+  Colouring *colouring = &traversal->colouring;
+  TRY(colouring_find(footprint, traversal->order, 1, colouring));
+  size_t *order = colouring->unit_order;
+  if (!order) return MIRRORED_OK;
+  for (size_t turn = 0; turn < footprint->size; turn++)
+    order[turn] = order_at(traversal->order, order[turn]);
+  free(traversal->order);
+  traversal->order = order;
+  colouring->unit_order = NULL;
+  return MIRRORED_OK;
+}
+
+MirroredStatus traversal_choose(const Footprint *footprint, Strategy strategy, size_t threads,
+                                Traversal *traversal) {
+  const Problem problem = {footprint, strategy, threads};
+  Candidate best = {0};
+  MirroredStatus status = assess(&problem, &best);
+  for (Sort sort = 0; sort < SORTS && status == MIRRORED_OK && !best.is_good; sort++) {
+    Candidate next = {0};
+    status = sort_and_assess(&problem, sort, &next);
+    bool is_better = status == MIRRORED_OK && next.cost * least_gain < best.cost;
+    traversal_free(is_better ? &best.traversal : &next.traversal);
+    if (is_better) best = next;
+  }
+  if (status == MIRRORED_OK && strategy == STRATEGY_COLOURS)
+    status = colour_elements(footprint, &best.traversal);
+  if (status != MIRRORED_OK) traversal_free(&best.traversal);
+  *traversal = best.traversal;
+  return status;
+}
+
+void traversal_free(Traversal *traversal) {
+  free(traversal->order);
+  free(traversal->colouring.unit_order);
+  traversal->order = traversal->colouring.unit_order = NULL;
+}

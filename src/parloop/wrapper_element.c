@@ -1,0 +1,225 @@
+/* The part of a wrapper that runs one element, or one batch of them. */
+#include "launch/source.h"
+#include "parloop/wrapper.h"
+
+/* With maps, a batch goes through arrays of lanes, so that the kernel is vectorised by itself, and
+ * stores that conflict happen one at a time. */
+static bool is_staged(const Writer *writer) {
+  return writer->layout->lanes > 1 && writer->signature->map_count;
+}
+
+static void write_atomic(const Writer *writer, size_t i) {
+  const Argument *argument = &writer->signature->arguments[i];
+  const TypeInfo *part = type_info(type_info(argument->type)->part);
+  const char *type = value_type(argument);
+  size_t bits = 8 * part->size;
+  if (type_is_complex(argument->type)) {
+    text_line(writer->text, "MIRRORED_ATOMIC_COMPLEX_SUM(mirrored_combine%zu, %s, %s, %zu)", i,
+              type, part->c_name, bits);
+  } else if (type_is_integer(argument->type) && argument->access == MIRRORED_INC) {
+    text_line(writer->text, "MIRRORED_ATOMIC_INTEGER_SUM(mirrored_combine%zu, %s, %zu)", i, type,
+              bits);
+  } else {
+    text_line(writer->text, "MIRRORED_ATOMIC_SWAPS(mirrored_combine%zu, %s, %zu, %s)", i, type,
+              bits, source_combiner(argument->access));
+  }
+}
+
+void write_helpers(const Writer *writer) {
+  for (size_t i = 0; i < writer->signature->count; i++) {
+    const Argument *argument = &writer->signature->arguments[i];
+    if (layout_is_atomic(writer->layout, argument)) write_atomic(writer, i);
+    if (!is_staged(writer) || argument->kind == ARGUMENT_GLOBAL || !argument_loads(argument))
+      continue;
+    bool has_vectors = !type_is_complex(argument->type) && type_info(argument->type)->size >= 4;
+    text_line(writer->text, "MIRRORED_GATHER%s(mirrored_gather%zu, %s, %zu)",
+              has_vectors ? "_PAIRS" : "", i, value_type(argument), argument->components);
+  }
+}
+
+/* ---- Phrases for the values of a Dat: row r, component c ---- */
+
+static Phrase each_value(const Writer *writer, const Argument *argument) {
+  Phrase components = each(writer, "c", argument->components);
+  if (argument->kind != ARGUMENT_INDIRECT) return components;
+  return phrase("%s %s", each(writer, "r", argument->rows).text, components.text);
+}
+
+static Phrase in_values(const Argument *argument) {
+  if (argument->kind != ARGUMENT_INDIRECT) return phrase("c");
+  return phrase("r * %zu + c", argument->components);
+}
+
+static Phrase in_data(const Argument *argument, size_t i) {
+  if (argument->kind != ARGUMENT_INDIRECT)
+    return phrase("data%zu[element * %zu + c]", i, argument->components);
+  return phrase("data%zu[(size_t)rows%zu[r] * %zu + c]", i, argument->map, argument->components);
+}
+
+static Phrase element_of(const Writer *writer, const char *turn) {
+  if (writer->layout->order_operand == NO_OPERAND) return phrase("%s", turn);
+  return phrase("has_order ? order[%s] : %s", turn, turn);
+}
+
+/* ---- Steps ---- */
+
+static void write_rows(const Writer *writer, const char *turn) {
+  for (size_t m = 0; m < writer->signature->map_count; m++) {
+    const MirroredMap *map = writer->signature->maps[m];
+    text_line(writer->text, "const MIRRORED_GLOBAL %s *const rows%zu = map%zu + (%s) * %zu;",
+              index_type(map->to->size), m, m, turn, map->arity);
+  }
+}
+
+static void write_indices(const Writer *writer, const char *turn) {
+  text_line(writer->text, "const size_t element = %s;", element_of(writer, turn).text);
+  write_rows(writer, turn);
+}
+
+static void write_values(const Writer *writer, size_t i, bool from_lanes) {
+  const Argument *argument = &writer->signature->arguments[i];
+  Text *text = writer->text;
+  if (writer->element->arguments[i].is_in_buffer) return;
+  Phrase all = each(writer, "k", argument_width(argument));
+  text_line(text, "%s values%zu[%zu];", value_type(argument), i,
+            size_max(argument_width(argument), 1));
+  if (!argument_loads(argument)) {
+    text_line(text, "%s values%zu[k] = %s;", all.text, i,
+              source_identity(argument->access, argument->type));
+  } else if (argument->kind == ARGUMENT_GLOBAL) {
+    text_line(text, "%s values%zu[k] = %s%zu[k];", all.text, i,
+              writer->layout->is_small ? "given" : "data", i);
+  } else if (from_lanes) {
+    text_line(text, "%s values%zu[k] = lanes%zu[k][lane];", all.text, i, i);
+  } else {
+    text_line(text, "%s values%zu[%s] = %s;", each_value(writer, argument).text, i,
+              in_values(argument).text, in_data(argument, i).text);
+  }
+}
+
+/* Fills the values, calls the kernel, and adds to the totals of that lane. */
+static void write_call(const Writer *writer, const char *lane, bool from_lanes) {
+  const Signature *signature = writer->signature;
+  Text *text = writer->text;
+  for (size_t i = 0; i < signature->count; i++) write_values(writer, i, from_lanes);
+  text_printf(text, "%*smirrored_element(", 2 * text->depth, "");
+  for (size_t i = 0; i < signature->count; i++)
+    text_printf(text, "%s%s%zu", i ? ", " : "",
+                writer->element->arguments[i].is_in_buffer ? "data" : "values", i);
+  text_add(text, ");\n");
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    if (!argument_is_reduced_global(argument)) continue;
+    text_line(text, "%s total%zu[k][%s] = %s(total%zu[k][%s], values%zu[k]);",
+              each(writer, "k", argument->components).text, i, lane,
+              source_combiner(argument->access), i, lane, i);
+  }
+}
+
+static bool is_stored_dat(const Argument *argument) {
+  return argument->kind != ARGUMENT_GLOBAL && argument_stores(argument);
+}
+
+static void write_stores(const Writer *writer, bool from_lanes) {
+  for (size_t i = 0; i < writer->signature->count; i++) {
+    const Argument *argument = &writer->signature->arguments[i];
+    if (!is_stored_dat(argument)) continue;
+    Phrase all = each_value(writer, argument);
+    Phrase place = in_data(argument, i);
+    Phrase value = from_lanes ? phrase("lanes%zu[%s][lane]", i, in_values(argument).text)
+                              : phrase("values%zu[%s]", i, in_values(argument).text);
+    if (layout_is_atomic(writer->layout, argument)) {
+      text_line(writer->text, "%s mirrored_combine%zu(&%s, %s);", all.text, i, place.text,
+                value.text);
+    } else if (argument->access == MIRRORED_MIN || argument->access == MIRRORED_MAX) {
+      text_line(writer->text, "%s %s = %s(%s, %s);", all.text, place.text,
+                source_combiner(argument->access), place.text, value.text);
+    } else {
+      text_line(writer->text, "%s %s %s %s;", all.text, place.text,
+                argument->access == MIRRORED_INC ? "+=" : "=", value.text);
+    }
+  }
+}
+
+void write_element(const Writer *writer) {
+  write_indices(writer, "at");
+  write_call(writer, "0", false);
+  write_stores(writer, false);
+}
+
+/* ---- Batches ---- */
+
+static void write_gather(const Writer *writer, size_t i) {
+  const Argument *argument = &writer->signature->arguments[i];
+  if (argument->kind == ARGUMENT_DIRECT) {
+    text_line(writer->text,
+              "mirrored_gather%zu(&lanes%zu[0][lane], data%zu, e[0], e[1], e[2], e[3]);", i, i, i);
+    return;
+  }
+  size_t m = argument->map;
+  size_t arity = argument->rows;
+  text_line(
+      writer->text,
+      "%s mirrored_gather%zu(&lanes%zu[r * %zu][lane], data%zu, rows%zu[r], rows%zu[r + %zu], "
+      "rows%zu[r + %zu], rows%zu[r + %zu]);",
+      each(writer, "r", arity).text, i, i, argument->components, i, m, m, arity, m, 2 * arity, m,
+      3 * arity);
+}
+
+static void write_gathers(const Writer *writer) {
+  Text *text = writer->text;
+  text_line(text, "MIRRORED_ROLLED for (size_t lane = 0; lane < MIRRORED_LANES; lane += 4) {");
+  if (writer->layout->order_operand != NO_OPERAND) {
+    text_line(text, "size_t e[4];");
+    text_line(text, "MIRRORED_EACH(j, 4) e[j] = %s;", element_of(writer, "at + lane + j").text);
+  }
+  write_rows(writer, "at + lane");
+  for (size_t i = 0; i < writer->signature->count; i++) {
+    const Argument *argument = &writer->signature->arguments[i];
+    if (argument->kind != ARGUMENT_GLOBAL && argument_loads(argument)) write_gather(writer, i);
+  }
+  text_line(text, "}");
+}
+
+static void write_staged_batch(const Writer *writer) {
+  const Signature *signature = writer->signature;
+  Text *text = writer->text;
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    if (argument->kind == ARGUMENT_GLOBAL) continue;
+    text_line(text, "%s lanes%zu[%zu][MIRRORED_LANES] __attribute__((aligned(64)));",
+              value_type(argument), i, argument_width(argument));
+  }
+  write_gathers(writer);
+
+  text_line(text, "MIRRORED_VECTORISE for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
+  write_call(writer, "lane", true);
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    if (!is_stored_dat(argument)) continue;
+    text_line(text, "%s lanes%zu[k][lane] = values%zu[k];",
+              each(writer, "k", argument_width(argument)).text, i, i);
+  }
+  text_line(text, "}");
+
+  text_line(text, "MIRRORED_ROLLED for (size_t pair = 0; pair < MIRRORED_LANES; pair += 2) {");
+  text_line(text, "MIRRORED_EACH(j, 2) {");
+  text_line(text, "const size_t lane = pair + j;");
+  write_indices(writer, "at + lane");
+  write_stores(writer, true);
+  text_line(text, "}");
+  text_line(text, "}");
+}
+
+void write_batch(const Writer *writer) {
+  if (is_staged(writer)) {
+    write_staged_batch(writer);
+    return;
+  }
+  text_line(writer->text,
+            "MIRRORED_VECTORISE for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
+  write_indices(writer, "at + lane");
+  write_call(writer, "lane", false);
+  write_stores(writer, false);
+  text_line(writer->text, "}");
+}
