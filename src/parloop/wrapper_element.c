@@ -76,6 +76,13 @@ static void write_indices(const Writer *writer, const char *turn) {
   write_rows(writer, turn);
 }
 
+/* Of the two zeros, only -0.0 changes no sum, so that the compiler may drop the first addition. */
+static const char *first_value(const Argument *argument) {
+  if (argument->access == MIRRORED_INC && type_info(argument->type)->kind == KIND_REAL)
+    return "-0.0f";
+  return source_identity(argument->access, argument->type);
+}
+
 static void write_values(const Writer *writer, size_t i, bool from_lanes) {
   const Argument *argument = &writer->signature->arguments[i];
   Text *text = writer->text;
@@ -84,8 +91,7 @@ static void write_values(const Writer *writer, size_t i, bool from_lanes) {
   text_line(text, "%s values%zu[%zu];", value_type(argument), i,
             size_max(argument_width(argument), 1));
   if (!argument_loads(argument)) {
-    text_line(text, "%s values%zu[k] = %s;", all.text, i,
-              source_identity(argument->access, argument->type));
+    text_line(text, "%s values%zu[k] = %s;", all.text, i, first_value(argument));
   } else if (argument->kind == ARGUMENT_GLOBAL) {
     text_line(text, "%s values%zu[k] = %s%zu[k];", all.text, i,
               writer->layout->is_small ? "given" : "data", i);
