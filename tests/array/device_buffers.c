@@ -159,6 +159,22 @@ TEST(an_offset_that_splits_an_element_or_overflows_is_refused, ANY_DEVICE) {
   ck_assert_ptr_null(x);
 }
 
+TEST(one_piece_of_memory_is_both_sides_only_where_they_share, HOST_ONLY | DEBUG_ONLY) {
+  double *buffer = make_buffer();
+  MirroredArray *x = NULL;
+  MirroredStatus status = try_to_wrap(buffer, OFFSET, buffer + 2, MIRRORED_ON_HOST, &x);
+  if (test_runs_on(DEBUG_ONLY)) {
+    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, status, "same memory");
+    assert_buffer_holds(buffer, 2, 3, 4);
+    return;
+  }
+  ASSERT_OK(status);
+  test_store(x, MIRRORED_DEVICE, (double[]){7, 8, 9});
+  ASSERT_OK(mirrored_array_destroy(x));
+  assert_buffer_holds(buffer, 7, 8, 9);
+  assert_totals(0, 0);
+}
+
 #ifdef TEST_WITH_OPENCL
 TEST(a_buffer_that_is_too_short_is_refused, ANY_OPENCL) {
   MirroredArray *x = NULL;

@@ -162,12 +162,23 @@ static void temporaries_pass_through_the_pool(Story *story) {
   }
 }
 
+static void a_kernel_updates_a_view(Story *story) {
+  STEP(story, mirrored_array_create(story->context, MIRRORED_FLOAT64, 1, shape, &story->watched));
+  write_rows(story, 0, 30, MIRRORED_HOST, 1);
+  MirroredArray *middle = NULL;
+  STEP(story, mirrored_array_view(story->watched, 20, 15, &middle));
+  STEP(story, mirrored_array_scale(mirrored_scalar_real(2), middle));
+  for (size_t i = 20; i < 35; i++) story->values[i] *= 2;
+  STEP(story, mirrored_array_destroy(middle));
+}
+
 static void (*const stories[])(Story *) = {
     views_split_an_array,
     many_pointers_are_held,
     a_borrow_ends_before_its_view,
     memory_is_handed_over,
     temporaries_pass_through_the_pool,
+    a_kernel_updates_a_view,
 };
 
 /* ---- Telling them ---- */

@@ -109,6 +109,16 @@ TEST(an_array_too_large_for_the_machine_fails_on_first_use, ANY_DEVICE) {
   ASSERT_AVAILABLE(x, MIRRORED_ON_BOTH);
 }
 
+TEST(memory_must_be_aligned_for_its_type, ANY_DEVICE) {
+  _Alignas(16) char bytes[48] = {0};
+  MirroredArray *x = NULL;
+  ASSERT_REFUSED(mirrored_array_wrap_host(test_context(), MIRRORED_FLOAT64, 1, two, bytes + 4, &x),
+                 "aligned", "8 bytes", "float64");
+  ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_COMPLEX128, 1, two, bytes + 8, &x));
+  ASSERT_VALUES_ON(MIRRORED_DEVICE, x, 0, 0, 0, 0);
+  ASSERT_OK(mirrored_array_destroy(x));
+}
+
 TEST(a_view_must_lie_within_its_base, ANY_DEVICE) {
   MirroredArray *x = test_array(MIRRORED_FLOAT64, 17, NULL);
   ASSERT_OK(mirrored_array_set_name(x, "mass"));

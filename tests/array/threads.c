@@ -257,6 +257,23 @@ TEST(threads_may_each_have_a_context, FAST_DEVICES) {
   run_in_threads(open_own_context, NULL);
 }
 
+/* Kernels on the same rows wait for each other, and never give BUSY. */
+static void negate_in_turn(size_t thread, void *array) {
+  for (size_t round = 0; round < ROUNDS / 4 + (thread == 0); round++) {
+    ASSERT_OK(mirrored_context_set_offloading(test_context(), (thread + round) % 2));
+    ASSERT_OK(mirrored_array_scale(mirrored_scalar_real(-1), array));
+    double values[3];
+    ASSERT_OK(mirrored_array_read(array, sizeof values, values));
+    ASSERT_THAT(values[2] == 3 * values[0], "read %g beside %g", values[2], values[0]);
+  }
+}
+
+TEST(operations_from_several_threads_each_happen_whole, FAST_DEVICES) {
+  MirroredArray *x = TEST_DOUBLES(1, 2, 3);
+  run_in_threads(negate_in_turn, x);
+  ASSERT_VALUES(x, -1, -2, -3);
+}
+
 static void run_the_same_kernel(size_t thread, void *context) {
   for (size_t round = 0; round <= thread; round++) ASSERT_OK(compute_constant(context, 42));
 }

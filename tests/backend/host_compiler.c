@@ -61,6 +61,14 @@ TEST(a_compiler_that_makes_nothing_is_a_failure, HOST_ONLY) {
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, compute_constant(test_context(), 42), "idle");
 }
 
+TEST(a_compiler_that_cannot_start_is_named, HOST_ONLY) {
+  const char *path = write_script("empty", "");
+  ck_assert_int_eq(truncate(path, 0), 0);
+  setenv("MIRRORED_CC", path, 1);
+  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, compute_constant(test_context(), 42), "cannot start",
+               path);
+}
+
 TEST(compiling_leaves_nothing_in_the_temporary_folder, HOST_ONLY) {
   use_empty_cache();
   const char *folder = test_path(test_folder(), "temporary files");

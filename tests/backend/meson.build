@@ -6,6 +6,7 @@ if opencl_dep.found()
   shimmed = [
     'clCreateBuffer',
     'clEnqueueMarkerWithWaitList',
+    'clEnqueueNDRangeKernel',
     'clEnqueueReadBuffer',
     'clEnqueueWriteBuffer',
     'clGetDeviceInfo',

@@ -1,4 +1,5 @@
 /* Fitting into an application that has OpenCL objects of its own. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/constant.h"
@@ -75,6 +76,26 @@ TEST(an_out_of_order_queue_is_refused_by_name, ANY_OPENCL) {
                mirrored_context_create_on_queue(test_resource(NULL), queue, &context),
                "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
   ASSERT_CL(clReleaseCommandQueue(queue));
+}
+
+TEST(an_adopted_queue_decides_among_several_devices, DRIVER_ONLY) {
+  setenv("POCL_DEVICES", "pthread pthread", 1);
+  size_t count = 0;
+  ASSERT_OK(mirrored_backend_device_count("opencl", &count));
+  ck_assert(count > 1 || !device_is_pocls_cpu());
+  if (count == 1) return;
+  MirroredContext *owner = NULL;
+  MirroredContext *context = NULL;
+  void *queue = NULL;
+  ASSERT_OK(mirrored_context_create("opencl:1", &owner));
+  TEST_DEFER(owner);
+  ASSERT_OK(mirrored_context_native(owner, MIRRORED_NATIVE_QUEUE, &queue));
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
+               mirrored_context_create_on_queue("opencl:0", queue, &context),
+               "belongs to opencl:1");
+  ASSERT_OK(mirrored_context_create_on_queue("opencl", queue, &context));
+  TEST_DEFER(context);
+  ck_assert_str_eq(mirrored_context_resource(context), "opencl:1");
 }
 
 /* Without this, the run on "opencl" could quietly become a second one with separate memory. */

@@ -204,6 +204,53 @@ TEST_LOOP(a_busy_block_does_not_spoil_its_next_array, DRIVER_ONLY, 2) {
   gate_remove(&gate);
 }
 
+/* The host's pool gets a block that a download will overwrite when the gate opens. */
+static void pool_a_busy_host_block(Gate *gate) {
+  MirroredArray *old = test_array(MIRRORED_FLOAT64, 2, NULL);
+  write_slowly(old, 1, gate);
+  ASSERT_OK(mirrored_array_prefetch(old, MIRRORED_HOST));
+  ASSERT_OK(mirrored_array_drop(old, MIRRORED_HOST));
+}
+
+TEST(downloads_into_a_busy_block_wait_for_its_last_owners, DRIVER_ONLY) {
+  MirroredArray *x = test_array(MIRRORED_FLOAT64, 2, NULL);
+  test_store(x, MIRRORED_DEVICE, (double[]){2, 3});
+  Gate gate;
+  pool_a_busy_host_block(&gate);
+  ASSERT_OK(mirrored_array_prefetch(test_view(x, 0, 1), MIRRORED_HOST));
+  ASSERT_OK(mirrored_array_prefetch(test_view(x, 1, 1), MIRRORED_HOST));
+  gate_open_soon(&gate);
+  ASSERT_OK(mirrored_context_synchronize(test_context()));
+  ASSERT_VALUES(x, 2, 3);
+  gate_remove(&gate);
+}
+
+TEST(a_dropped_block_is_not_cleared_before_its_download, DRIVER_ONLY) {
+  MirroredArray *x = test_array(MIRRORED_FLOAT64, 2, NULL);
+  test_store(x, MIRRORED_DEVICE, (double[]){2, 3});
+  Gate gate;
+  pool_a_busy_host_block(&gate);
+  ASSERT_OK(mirrored_array_drop(x, MIRRORED_DEVICE));
+  gate_open_soon(&gate);
+  ASSERT_VALUES_ON(MIRRORED_DEVICE, test_array(MIRRORED_FLOAT64, 2, NULL), 0, 0);
+  ASSERT_VALUES(x, 2, 3);
+  gate_remove(&gate);
+}
+
+TEST(a_busy_block_does_not_spoil_the_copy_that_ends_a_borrow, DRIVER_ONLY) {
+  double data[] = {2, 3};
+  MirroredArray *x = NULL;
+  ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_FLOAT64, 1, two, data, &x));
+  MirroredArray *view = test_view(x, 0, 2);
+  Gate gate;
+  pool_a_busy_host_block(&gate);
+  gate_open_soon(&gate);
+  ASSERT_OK(mirrored_array_destroy(x));
+  ASSERT_OK(mirrored_context_synchronize(test_context()));
+  ASSERT_VALUES(view, 2, 3);
+  gate_remove(&gate);
+}
+
 TEST(a_trim_waits_for_the_work_on_its_blocks, DRIVER_ONLY) {
   MirroredArray *old = new_array();
   Gate gate;

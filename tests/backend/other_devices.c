@@ -64,6 +64,12 @@ TEST(a_device_without_float64_stores_doubles_but_refuses_to_compute_with_them, D
   ASSERT_VALUES(x, 2, 4);
 }
 
+TEST(a_cpu_device_that_fails_the_probe_is_mirrored, DRIVER_ONLY) {
+  shim.caches_host_memory = true;
+  ck_assert(!test_one_buffer());
+  for (unsigned seed = 0; seed < MODEL_KINDS; seed++) model_run(seed, 100);
+}
+
 /* ---- A discrete device: the driver's own buffers, and pinned host memory ---- */
 
 TEST(random_use_of_a_discrete_device_matches_the_model, DRIVER_ONLY) {
@@ -130,6 +136,21 @@ TEST(a_copy_that_the_driver_refuses_changes_nothing, DRIVER_ONLY) {
   ASSERT_VALUES_ON(MIRRORED_HOST, x, 5, 2);
   ASSERT_VALUES_ON(MIRRORED_DEVICE, x, 5, 2);
   ASSERT_COPIED(8, 8);
+}
+
+TEST_LOOP(a_launch_that_the_driver_refuses_changes_nothing, DRIVER_ONLY, 2) {
+  if (_i == 1) open_gpu(NULL);
+  MirroredArray *x = test_array(MIRRORED_UINT8, 2, (uint8_t[]){1, 2});
+  uint64_t version = mirrored_array_version(x);
+  shim.launch_error = CL_OUT_OF_RESOURCES;
+  ASSERT_FAILS(MIRRORED_ERROR_DEVICE, mirrored_array_fill(mirrored_scalar_integer(7), x),
+               "CL_OUT_OF_RESOURCES");
+  shim.launch_error = CL_SUCCESS;
+  ck_assert_uint_eq(mirrored_array_version(x), version);
+  ASSERT_VALUES_ON(MIRRORED_HOST, x, 1, 2);
+  ASSERT_VALUES_ON(MIRRORED_DEVICE, x, 1, 2);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_integer(7), x));
+  ASSERT_VALUES(x, 7, 7);
 }
 
 TEST(a_lost_device_never_gives_old_values_and_spares_the_hosts, DRIVER_ONLY) {

@@ -18,7 +18,8 @@ WRAP(cl_int, clGetDeviceInfo, cl_device_id device, cl_device_info which, size_t 
   cl_int error = __real_clGetDeviceInfo(device, which, room, value, size);
   if (error || !value) return error;
   if (which == CL_DEVICE_TYPE && shim.type) *(cl_device_type *)value = shim.type;
-  if (which == CL_DEVICE_HOST_UNIFIED_MEMORY && shim.type == CL_DEVICE_TYPE_GPU)
+  if (which == CL_DEVICE_HOST_UNIFIED_MEMORY &&
+      (shim.type == CL_DEVICE_TYPE_GPU || shim.caches_host_memory))
     *(cl_bool *)value = CL_FALSE;
   if (which == CL_DEVICE_VERSION && shim.version) snprintf(value, room, "%s", shim.version);
   if (which == CL_DEVICE_DOUBLE_FP_CONFIG && shim.no_float64) *(cl_device_fp_config *)value = 0;
@@ -33,6 +34,8 @@ WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t byte
      cl_int *error) {
   shim.buffers_made++;
   if (flags & CL_MEM_ALLOC_HOST_PTR) shim.bytes_pinned += bytes;
+  if (shim.caches_host_memory && (flags & CL_MEM_USE_HOST_PTR))
+    flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   return __real_clCreateBuffer(context, flags, bytes, host, error);
 }
 
@@ -58,6 +61,14 @@ WRAP(cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, cl_uint count,
      const cl_event *after, cl_event *done) {
   if (shim.marker_error) return shim.marker_error;
   return __real_clEnqueueMarkerWithWaitList(queue, count, after, done);
+}
+
+WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint ndim,
+     const size_t *first, const size_t *items, const size_t *group, cl_uint count,
+     const cl_event *after, cl_event *done) {
+  if (shim.launch_error) return shim.launch_error;
+  return __real_clEnqueueNDRangeKernel(queue, kernel, ndim, first, items, group, count, after,
+                                       done);
 }
 
 /* A failed wait still waits, so that nothing is left running in freed memory. */

@@ -9,11 +9,12 @@ typedef struct {
   /* Set these before the context is opened. */
   bool no_driver;
   bool no_float64;
-  cl_device_type type; /* if not 0; a GPU also has memory of its own */
-  const char *version; /* if not NULL */
+  bool caches_host_memory; /* keeps a buffer over host memory elsewhere until it is mapped */
+  cl_device_type type;     /* if not 0; a GPU also has memory of its own */
+  const char *version;     /* if not NULL */
 
   /* If not 0, what these calls return instead of doing their work. */
-  cl_int copy_error, marker_error, wait_error;
+  cl_int copy_error, launch_error, marker_error, wait_error;
 
   size_t device_queries, buffers_made, bytes_pinned, bytes_written, bytes_read;
 } Shim;

@@ -106,6 +106,13 @@ TEST(the_debug_device_and_the_simulator_never_share_memory, DEBUG_ONLY | OCLGRIN
   ck_assert(!test_one_buffer());
 }
 
+TEST(zero_copy_on_is_refused_where_memory_is_separate, DEBUG_ONLY | OCLGRIND_ONLY) {
+  MirroredContext *context = NULL;
+  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE,
+               mirrored_context_create(test_resource("zero_copy=on"), &context), "zero_copy=on",
+               "does not share");
+}
+
 TEST(zero_copy_off_gives_each_side_its_own_memory, ANY_OPENCL) {
   test_use_options("zero_copy=off");
   ck_assert(!test_one_buffer());

@@ -214,6 +214,23 @@ static void fill_with_zeros(Model *model, const View *view) {
   predict_only(model, view, ZERO);
 }
 
+/* The library's own kernels, which on OpenCL are still running when the call returns. */
+static void run_kernel(Model *model, const View *view) {
+  bool reads = pick(model, 2);
+  model->action = reads ? "scale" : "fill with a number";
+  MirroredSide side = pick_side(model);
+  int number = 3 + 2 * (int)pick(model, 100); /* odd, so that scaling loses nothing */
+  MirroredScalar scalar = mirrored_scalar_integer(number);
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), side == MIRRORED_DEVICE));
+  MirroredStatus status =
+      reads ? mirrored_array_scale(scalar, view->array) : mirrored_array_fill(scalar, view->array);
+  if (!check_status(model, status, is_blocked(model, view, BOTH))) return;
+  for (size_t i = view->begin * model->row_bytes; i < view->end * model->row_bytes; i++)
+    model->values[i] = (unsigned char)(number * (reads ? model->values[i] : 1));
+  if (reads) predict_refresh(model, view, side);
+  predict_only(model, view, side);
+}
+
 static void prefetch(Model *model, const View *view) {
   model->action = "prefetch";
   MirroredSide side = pick_side(model);
@@ -248,7 +265,7 @@ static void replace_view(Model *model, size_t index) {
 
 static void take_step(Model *model) {
   const View *view = &model->views[pick(model, VIEWS)];
-  switch (pick(model, 18)) {
+  switch (pick(model, 19)) {
   case 0: read_plainly(model, view); break;
   case 1: write_plainly(model, view); break;
   case 2: fill_with_zeros(model, view); break;
@@ -260,6 +277,10 @@ static void take_step(Model *model) {
   case 8:
   case 9:
     if (model->held_count) release(model, pick(model, model->held_count));
+    break;
+  case 10:
+    /* The simulator is too slow for wide rows. */
+    if (model->row_bytes == 1 || test_runs_on(FAST_DEVICES)) run_kernel(model, view);
     break;
   default: acquire(model, view);
   }
