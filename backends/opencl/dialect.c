@@ -20,6 +20,9 @@ const Dialect opencl_dialect = {
         "rsqrt rootn pown powr exp10 fract sincos maxmag minmag sinpi cospi tanpi asinpi "
         "acospi atanpi atan2pi isequal isnotequal isordered barrier mem_fence prefetch "
         "atomic_add atomic_sub atomic_inc atomic_dec atomic_min atomic_max "
+        "atomic_and atomic_or atomic_xor atomic_xchg atomic_cmpxchg as_int as_uint as_long "
+        "as_ulong as_float as_double convert_int convert_float convert_double native_sqrt "
+        "native_rsqrt native_recip native_divide native_exp native_log native_sin native_cos "
         VECTORS(char) VECTORS(uchar) VECTORS(short) VECTORS(ushort) VECTORS(int) VECTORS(uint)
         VECTORS(long) VECTORS(ulong) VECTORS(half) VECTORS(float) VECTORS(double),
     // clang-format on

@@ -105,7 +105,8 @@ bool adapter_uses_complex(const Outline *outline) {
 /* ---- Tables, where there are address spaces ----
  *
  * A table at file scope is a MIRRORED_CONSTANT, at which no plain pointer can point. So a function
- * that may take its address starts with a private copy of the declaration. */
+ * that may take its address starts with a private copy of the declaration. The copy is a macro that
+ * is empty until the compiler has passed the table, since an #if may leave the table out. */
 
 static bool has_directive(const Outline *outline, const Declaration *table) {
   for (const Token *token = outline->tokens.directives; token->kind != TOKEN_END; token++)
@@ -113,13 +114,58 @@ static bool has_directive(const Outline *outline, const Declaration *table) {
   return false;
 }
 
+/* Such a function gets no private tables, so that it fails to compile rather than leave a pointer
+ * dangling. */
+static bool returns_pointer(const Declaration *function) {
+  for (const Token *token = function->begin; token < function->name; token++)
+    if (token_is(token, "*")) return true;
+  return false;
+}
+
 static bool needs_copy(const Outline *outline, const Declaration *table,
                        const Declaration *function) {
-  return table->kind == DECLARES_TABLE &&
-         !token_find(table->name, function->name, function->body) &&
-         outline_may_escape(outline, table->name, count_subscripts(table->name), function->body,
+  return table->kind == DECLARES_TABLE && function->kind == DECLARES_FUNCTION &&
+         !returns_pointer(function) && !token_find(table->name, function->name, function->body) &&
+         outline_may_escape(outline, table->name, outline_rank(outline, table), function->body,
                             function->end) &&
          !has_directive(outline, table);
+}
+
+/* Tables that are declared together have one copy. */
+static size_t copy_number(const Outline *outline, const Declaration *table) {
+  return (size_t)(table->begin - outline->tokens.code);
+}
+
+static void define_copy(Adapter *adapter, const Declaration *table) {
+  size_t number = copy_number(adapter->outline, table);
+  text_printf(adapter->text, "#define MIRRORED_COPY%zu", number);
+  for (const Token *token = table->begin; token <= table->end; token++) {
+    if (token == table->begin || token[-1].text + token[-1].length != token->text)
+      text_add(adapter->text, " ");
+    if (!token_is(token, "static")) adapter_spell(token, adapter->dialect, adapter->text);
+    bool is_tag = token->kind == TOKEN_WORD && token_is_among(token - 1, " struct union enum ");
+    if (is_tag && token_is(token + 1, "{")) token = token[1].last; /* or it would be a new type */
+  }
+  text_printf(adapter->text,
+              "\n#pragma push_macro(\"MIRRORED_COPY%zu\")\n#undef MIRRORED_COPY%zu\n"
+              "#define MIRRORED_COPY%zu\n",
+              number, number, number);
+}
+
+static bool is_ever_copied(const Outline *outline, const Declaration *first) {
+  const Declaration *end = outline->declarations + outline->count;
+  for (const Declaration *table = first; table < end && table->begin == first->begin; table++)
+    for (const Declaration *function = table + 1; function < end; function++)
+      if (needs_copy(outline, table, function)) return true;
+  return false;
+}
+
+static void define_copies(Adapter *adapter) {
+  const Declaration *all = adapter->outline->declarations;
+  for (size_t i = 0; i < adapter->outline->count; i++)
+    if ((i == 0 || all[i].begin != all[i - 1].begin) && is_ever_copied(adapter->outline, &all[i]))
+      define_copy(adapter, &all[i]);
+  text_add(adapter->text, "#line 1\n");
 }
 
 static void copy_tables(Adapter *adapter, const Declaration *function) {
@@ -127,11 +173,7 @@ static void copy_tables(Adapter *adapter, const Declaration *function) {
   for (const Declaration *table = adapter->outline->declarations; table < function; table++) {
     if (table->begin == copied || !needs_copy(adapter->outline, table, function)) continue;
     copied = table->begin;
-    for (const Token *token = table->begin; token <= table->end; token++) {
-      if (token == table->begin || token[-1].text + token[-1].length != token->text)
-        text_add(adapter->text, " ");
-      if (!token_is(token, "static")) adapter_spell(token, adapter->dialect, adapter->text);
-    }
+    text_printf(adapter->text, " MIRRORED_COPY%zu", copy_number(adapter->outline, table));
   }
   if (!copied) return;
   text_add(adapter->text, " {"); /* the function's own names may hide the copies */
@@ -168,9 +210,13 @@ static void write_code(Adapter *adapter, const Token *token, const Declaration *
   for (const Token *const *marked = adapter->in_buffers; *marked; marked++)
     if (*marked == token) text_add(text, "MIRRORED_GLOBAL ");
 
-  if (!(has_spaces && function && token > function->body && is_static_constant(token)))
-    adapter_spell(token, adapter->dialect, text);
+  bool becomes_private = has_spaces && function && token > function->body &&
+                         is_static_constant(token) && !returns_pointer(function);
+  if (!becomes_private) adapter_spell(token, adapter->dialect, text);
 
+  if (has_spaces && around && token == around->end && is_ever_copied(adapter->outline, around))
+    text_printf(text, " _Pragma(\"pop_macro(\\\"MIRRORED_COPY%zu\\\")\")",
+                copy_number(adapter->outline, around));
   if (has_spaces && function && token == function->body) copy_tables(adapter, function);
   if (token == adapter->copies_end) text_add(text, "}");
 }
@@ -183,6 +229,7 @@ void adapter_write(const Outline *outline, const Dialect *dialect, const Token *
                      .text = text,
                      .written = outline->tokens.text,
                      .directive = outline->tokens.directives};
+  if (dialect->has_address_spaces) define_copies(&adapter);
   size_t next = 0;
   for (const Token *token = outline->tokens.code;; token++) {
     while (adapter.directive->text < token->text) write_directive(&adapter);

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "launch/outline.h"
 
-/* Writes all of the text. in_buffers, which ends with NULL, has the first token of each parameter
- * that is to point into a buffer. */
+/* Writes all of the text, after a `#line 1`. in_buffers, which ends with NULL, has the first token
+ * of each parameter that is to point into a buffer. */
 void adapter_write(const Outline *outline, const Dialect *dialect, const Token *const *in_buffers,
                    Text *text);
 

@@ -123,6 +123,10 @@ static void write_checks(const Element *element, Text *text) {
   for (size_t i = 0; i < element->count; i++) {
     const ElementArgument *argument = &element->arguments[i];
     size_t width = size_max(argument->rows, 1) * argument->components;
+    Parameter parameter = find_parameter(element, i);
+    /* C turns any pointer into a bool without a word. */
+    if (parameter.name && !parameter.rank && token_is_among(parameter.name - 1, " bool _Bool "))
+      text_printf(text, "  _Static_assert(0, \"parameter %zu is not a pointer\");\n", i);
     assert_extents(element, i, 0, "<=", width, text);
     assert_extents(element, i, 1, argument->rows ? "==" : "<=", argument->components, text);
   }

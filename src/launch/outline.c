@@ -18,7 +18,7 @@ static const Token *after_subscripts(const Token *token) {
   return token;
 }
 
-size_t count_subscripts(const Token *token) {
+static size_t count_subscripts(const Token *token) {
   size_t count = 0;
   for (token++; token_is(token, "["); token = token->last + 1) count++;
   return count;
@@ -79,6 +79,16 @@ const Declaration *outline_find(const Outline *outline, DeclarationKind kind, co
     if (declaration->kind == kind && tokens_match(declaration->name, name)) return declaration;
   }
   return NULL;
+}
+
+size_t outline_rank(const Outline *outline, const Declaration *declaration) {
+  size_t rank = count_subscripts(declaration->name);
+  for (const Token *token = declaration->begin; token < declaration->name;
+       token = token->last + 1) {
+    const Declaration *type = outline_find(outline, DECLARES_TYPE, token);
+    if (type && type->end < declaration->begin) return rank + outline_rank(outline, type);
+  }
+  return rank;
 }
 
 static bool escapes_among(const Token *name, size_t rank, const Token *from, const Token *end) {

@@ -31,8 +31,8 @@ void outline_free(Outline *outline);
 /* The first with that name, or NULL. */
 const Declaration *outline_find(const Outline *outline, DeclarationKind kind, const Token *name);
 
-/* The number of [] groups after a token. */
-size_t count_subscripts(const Token *token);
+/* The number of subscripts that a table or a type takes, counting those of its typedefs. */
+size_t outline_rank(const Outline *outline, const Declaration *declaration);
 
 /* Whether an address may be taken from an array of that rank: whether its name occurs, among the
  * tokens from `from` up to `end` or in a directive, other than to get one number. */

@@ -16,6 +16,23 @@
   MIRRORED_FUNCTION name cexp##f(name z) {                                                         \
     return exp##f(__real__ z) * name##_from(cos##f(__imag__ z), sin##f(__imag__ z));               \
   }                                                                                                \
+  MIRRORED_FUNCTION name clog##f(name z) { return name##_from(log##f(cabs##f(z)), carg##f(z)); }   \
+  MIRRORED_FUNCTION name cpow##f(name z, name w) {                                                 \
+    return z == 0 ? (name)(w == 0) : cexp##f(w * clog##f(z));                                      \
+  }                                                                                                \
+  MIRRORED_FUNCTION name csqrt##f(name z) {                                                        \
+    T x = __real__ z, y = __imag__ z, large = sqrt##f(cabs##f(z) / 2 + fabs##f(x) / 2);            \
+    T small = large == 0 ? 0 : fabs##f(y) / (2 * large);                                           \
+    return name##_from(x < 0 ? small : large, copysign##f(x < 0 ? large : small, y));              \
+  }                                                                                                \
+  MIRRORED_FUNCTION name csin##f(name z) {                                                         \
+    T x = __real__ z, y = __imag__ z;                                                              \
+    return name##_from(sin##f(x) * cosh##f(y), cos##f(x) * sinh##f(y));                            \
+  }                                                                                                \
+  MIRRORED_FUNCTION name ccos##f(name z) {                                                         \
+    T x = __real__ z, y = __imag__ z;                                                              \
+    return name##_from(cos##f(x) * cosh##f(y), -sin##f(x) * sinh##f(y));                           \
+  }                                                                                                \
   name __mul##letter##c3(T a, T b, T c, T d) { return name##_from(a * c - b * d, a * d + b * c); } \
   name __div##letter##c3(T a, T b, T c, T d) {                                                     \
     T scale = fmax##f(fabs##f(c), fabs##f(d)), x = c / scale, y = d / scale;                       \

@@ -5,6 +5,8 @@ typedef double mirrored_widest;
 #else
 typedef float mirrored_widest;
 #endif
+#define float_t float
+#define double_t mirrored_widest
 
 #define MIRRORED_MATH1(builtin, single, wide)                                                      \
   MIRRORED_FUNCTION float single(float x) { return builtin(x); }                                   \
@@ -150,24 +152,38 @@ MIRRORED_FUNCTION mirrored_widest mirrored_fma(mirrored_widest x, mirrored_wides
 #undef fma
 #define fma mirrored_fma
 
+#define MIRRORED_MATH_WITH(builtin, single, wide, T)                                               \
+  MIRRORED_FUNCTION float single(float x, T y) { return builtin(x, y); }                           \
+  MIRRORED_FUNCTION mirrored_widest wide(mirrored_widest x, T y) { return builtin(x, y); }
+MIRRORED_MATH_WITH(ldexp, ldexpf, mirrored_ldexp, int)
+#undef ldexp
+#define ldexp mirrored_ldexp
+MIRRORED_MATH_WITH(frexp, frexpf, mirrored_frexp, int *)
+#undef frexp
+#define frexp mirrored_frexp
+
+MIRRORED_FUNCTION int ilogbf(float x) { return ilogb(x); }
+MIRRORED_FUNCTION int mirrored_ilogb(mirrored_widest x) { return ilogb(x); }
+#undef ilogb
+#define ilogb mirrored_ilogb
+
 #define nearbyint(x) rint(x)
 #define nearbyintf(x) rintf(x)
 #define lround(x) ((long)round(x))
 #define lroundf(x) ((long)roundf(x))
 #define llround(x) lround(x)
+#define llroundf(x) lroundf(x)
 #define lrint(x) ((long)rint(x))
 #define lrintf(x) ((long)rintf(x))
 #define llrint(x) lrint(x)
-#define ldexpf(x, n) ldexp((float)(x), n)
-#define scalbn(x, n) ldexp((mirrored_widest)(x), n)
+#define llrintf(x) lrintf(x)
+#define scalbn(x, n) ldexp(x, n)
 #define scalbnf(x, n) ldexpf(x, n)
-#define frexpf(x, n) frexp((float)(x), n)
 #define modff(x, whole) modf((float)(x), whole)
-#define ilogbf(x) ilogb((float)(x))
 
 /* OpenCL's abs is unsigned. */
-MIRRORED_FUNCTION long labs(long x) { return x < 0 ? -x : x; }
-MIRRORED_FUNCTION int mirrored_abs(int x) { return x < 0 ? -x : x; }
+MIRRORED_FUNCTION long labs(long x) { return (long)abs(x); }
+MIRRORED_FUNCTION int mirrored_abs(int x) { return (int)abs(x); }
 #undef abs
 #define abs mirrored_abs
 #define llabs labs

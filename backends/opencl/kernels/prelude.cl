@@ -20,6 +20,12 @@
 #define int64_t long
 #define uint64_t ulong
 typedef signed char mirrored_int8;
+#define MIRRORED_WIDTH(bits)                                                                       \
+  typedef int##bits##_t int_least##bits##_t, int_fast##bits##_t;                                   \
+  typedef uint##bits##_t uint_least##bits##_t, uint_fast##bits##_t;
+MIRRORED_WIDTH(8) MIRRORED_WIDTH(16) MIRRORED_WIDTH(32) MIRRORED_WIDTH(64)
+#define intmax_t long
+#define uintmax_t ulong
 #define INT8_MIN (-128)
 #define INT8_MAX 127
 #define UINT8_MAX 255
@@ -36,6 +42,10 @@ typedef signed char mirrored_int8;
 #define LLONG_MAX LONG_MAX
 #define ULLONG_MAX ULONG_MAX
 #define SIZE_MAX ((size_t)-1)
+#define INT8_C(value) value
+#define UINT8_C(value) value
+#define INT16_C(value) value
+#define UINT16_C(value) value
 #define INT32_C(value) value
 #define UINT32_C(value) value##U
 #define INT64_C(value) value##L
@@ -43,6 +53,9 @@ typedef signed char mirrored_int8;
 #ifndef NULL
 #define NULL 0
 #endif
+#define offsetof(type, member) __builtin_offsetof(type, member)
+#define memcpy __builtin_memcpy
+#define memset __builtin_memset
 
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_INLINE __attribute__((always_inline))
