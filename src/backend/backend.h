@@ -4,8 +4,7 @@
 #ifndef BACKEND_BACKEND_H
 #define BACKEND_BACKEND_H
 
-#include <mirrored/context.h>
-#include <mirrored/types.h>
+#include <mirrored/algebra.h>
 
 #include "backend/dialect.h"
 #include "base/options.h"
@@ -81,6 +80,33 @@ typedef struct {
   size_t groups, group_size;
 } Launch;
 
+/* The bytes of one element of any type, and then zeros. */
+typedef union {
+  uint64_t words[2];
+  uint32_t bits32;
+  uint16_t bits16;
+  uint8_t bits8;
+  float floats[2];
+  double doubles[2];
+} Number;
+
+/* Row-major, with no gaps. */
+typedef struct {
+  void *buffer;
+  size_t offset; /* in bytes */
+} Matrix;
+
+/* c = alpha op_a(a) op_b(b) + beta c, where c is m by n and op_a(a) is m by k. None of those is
+ * zero, the type is no integer, and c overlaps neither a nor b. */
+typedef struct {
+  MirroredType type;
+  MirroredTranspose op_a, op_b;
+  size_t m, n, k;
+  Number alpha, beta;
+  bool reads_c; /* if not, beta is zero and c may hold anything */
+  Matrix a, b, c;
+} Product;
+
 typedef enum { PAGES_CLOSED, PAGES_READABLE, PAGES_WRITABLE } PageAccess;
 
 struct Backend {
@@ -111,6 +137,9 @@ struct Backend {
   /* These two run in order on the compute queue. With fences, launches come one at a time. */
   MirroredStatus (*zero)(Device *device, void *buffer, size_t offset, size_t bytes, Fence **done);
   MirroredStatus (*launch)(Device *device, Kernel *kernel, const Launch *launch, Fence **done);
+  /* Optional: likewise, by a BLAS. UNAVAILABLE, with no message and nothing done, leaves this
+   * product to a generated kernel. */
+  MirroredStatus (*multiply)(Device *device, const Product *product, Fence **done);
 
   /* Everything besides the source that decides a binary. This and the next three come one at a
    * time. */

@@ -1,0 +1,23 @@
+/* What the kernels of every sweep use. sweep.h describes their operands and parameters. */
+
+/* Declares a number of type T from its bytes, which start at parameter k. */
+#define MIRRORED_NUMBER(name, T, k)                                                          \
+  const union {                                                                              \
+    uint64_t words[2];                                                                       \
+    T value;                                                                                 \
+  } name##_bytes = {{MIRRORED_PARAMETER(k), MIRRORED_PARAMETER((k) + (sizeof(T) - 1) / 8)}}; \
+  T name = name##_bytes.value
+
+/* Declares scalar operand i: that number, or what its array holds, which is a T or a Part. */
+#define MIRRORED_SCALAR(name, T, Part, i, k)                            \
+  MIRRORED_NUMBER(name, T, k);                                          \
+  if (sizeof(Part) < sizeof(T) && MIRRORED_SOURCES >> (32 + (i)) & 1) { \
+    name = *MIRRORED_OPERAND(Part, i);                                  \
+  } else if (MIRRORED_SOURCES >> (i)&1) {                               \
+    name = *MIRRORED_OPERAND(T, i);                                     \
+  }
+
+/* Each group's share of the nth reduction. */
+#define MIRRORED_PARTIALS(T, n)                                          \
+  ((MIRRORED_GLOBAL T *)(MIRRORED_OPERAND(char, MIRRORED_LAST_OPERAND) + \
+                         MIRRORED_RUN_GROUPS * MIRRORED_PARTIAL_BYTES * (n)))

@@ -1,0 +1,88 @@
+#include "algebra/statements.h"
+
+#include <strings.h>
+
+#include "algebra/generate.h"
+#include "launch/element.h"
+
+static const char function_name[] = "mirrored_statements";
+
+MirroredStatus statements_check_name(const char *name) {
+  static const char keywords[] =
+      " auto bool break case char const continue default do double else enum extern false float "
+      "for goto if inline int long register restrict return short signed sizeof static struct "
+      "switch true typedef union unsigned void volatile while ";
+  static const char prefix[] = "mirrored_";
+  if (!is_identifier(name)) return FAIL_ARGUMENT("its name is not a C identifier");
+  if (token_is_among(&(Token){name, strlen(name), TOKEN_WORD, NULL}, keywords))
+    return FAIL_ARGUMENT("its name is a keyword of C");
+  if (strncasecmp(name, prefix, strlen(prefix)) == 0)
+    return FAIL_ARGUMENT("names that start with \"%s\" are the library's", prefix);
+  return MIRRORED_OK;
+}
+
+static const char *qualifier(Slot slot) {
+  return role_writes(slot.role) ? "" : "const ";
+}
+
+/* The operands are variables of the statements' own block, so that declaring one again is an error.
+ * A `return` still stores them. */
+static void write_function(const char *statements, const Sweep *sweep, Text *text) {
+  const Signature *signature = &sweep->signature;
+  text_printf(text, "#include <stdlib.h>\nvoid %s(", function_name);
+  for (size_t i = 0; i < signature->count; i++)
+    text_printf(text, "%s%s%s *mirrored_operand%zu", i ? ", " : "", qualifier(signature->slots[i]),
+                type_info(signature->slots[i].type)->c_name, i);
+  text_add(text, ") {\n");
+  for (size_t i = 0; i < signature->count; i++)
+    text_printf(text, "  %s%s %s = *mirrored_operand%zu;\n", qualifier(signature->slots[i]),
+                type_info(signature->slots[i].type)->c_name, sweep->bindings[i].name, i);
+  text_add(text, "#define return goto mirrored_store\n#line 1\n");
+
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  size_t mark = strlen(byte_order_mark);
+  text_add(text, statements + (strncmp(statements, byte_order_mark, mark) == 0 ? mark : 0));
+
+  /* Two ends of line, in case the statements end in a backslash. */
+  text_add(text, "\n\n  ;\nmirrored_store:;\n");
+  for (size_t i = 0; i < signature->count; i++)
+    if (role_writes(signature->slots[i].role))
+      text_printf(text, "  *mirrored_operand%zu = %s;\n", i, sweep->bindings[i].name);
+  text_add(text, "}\n");
+}
+
+static MirroredStatus write_program(Element *element, const Signature *signature,
+                                    const Executor *executor, ProgramSource *source) {
+  for (size_t i = 0; i < signature->count; i++)
+    element->arguments[element->count++] =
+        (ElementArgument){.type = signature->slots[i].type, .components = 1};
+  TRY(generate_head(source, executor, signature, element_uses_complex(element)));
+  element_declare(element, &source->text);
+  generate_kernels(source, executor, signature, "mirrored_element");
+  element_define(element, &source->text);
+  return MIRRORED_OK;
+}
+
+static MirroredStatus compile_function(const Text *function, const char *label,
+                                       const Signature *signature, Executor *executor,
+                                       Kernels *kernels) {
+  TRY(text_status(function));
+  Element element;
+  TRY(element_open(&element, function->data, function_name, label,
+                   executor_properties(executor)->dialect));
+  ProgramSource source = {0};
+  MirroredStatus status = write_program(&element, signature, executor, &source);
+  if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &source, kernels);
+  text_free(&source.text);
+  element_close(&element);
+  return status;
+}
+
+MirroredStatus statements_compile(const char *statements, const char *label, const Sweep *sweep,
+                                  Executor *executor, Kernels *kernels) {
+  Text function = {0};
+  write_function(statements, sweep, &function);
+  MirroredStatus status = compile_function(&function, label, &sweep->signature, executor, kernels);
+  text_free(&function);
+  return status;
+}
