@@ -102,11 +102,11 @@ MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, Solutio
   TRY(renumber_nodes(system));
 
   const char *kernels = mesh->dimension == 2 ? embedded_triangle : embedded_tetrahedron;
-  TRY(create_laplacian(system, kernels));
   MirroredParloop *assembly = NULL;
   MirroredStatus status = assemble(system, kernels, &assembly);
   mirrored_parloop_destroy(assembly);
-  return status;
+  TRY(status);
+  return create_laplacian(system, kernels);
 }
 
 void system_destroy(System *system) {
