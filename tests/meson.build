@@ -9,7 +9,12 @@ subdir('support')
 # Each folder adds its programs to this list; support/harness.h describes an entry.
 test_programs = []
 subdir('base')
+subdir('backend')
+subdir('device')
+subdir('array')
+subdir('mesh')
 subdir('launch')
+subdir('parloop')
 
 foreach program : test_programs
   program_file = executable(
