@@ -4,3 +4,18 @@ test_programs += {
   'dependencies': internals_dep,
   'devices': ['host'],
 }
+
+kernel_texts = []
+foreach name : ['complexes', 'headers', 'included', 'language', 'tables']
+  kernel_texts += custom_target(
+    input: 'kernels' / name + '.c',
+    output: name + '_text.c',
+    command: [embed, '@OUTPUT@', name + '_text', '@INPUT@'],
+  )
+endforeach
+test_programs += {
+  'name': 'kernels',
+  'sources': [files('compile_errors.c', 'plain_c.c'), kernel_texts, mesh_objects],
+  'devices': ['host', 'debug', 'opencl-separate', 'oclgrind'],
+  'suite': 'launch',
+}

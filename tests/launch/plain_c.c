@@ -1,0 +1,78 @@
+/* Plain C means the same on every device. The checks are in kernels/. */
+#include <stdio.h>
+#include <string.h>
+
+#include "mesh/objects.h"
+
+extern const char language_text[], tables_text[], headers_text[], included_text[], complexes_text[];
+
+/* A kernel's first argument holds 2, which no compiler can know. Its second gets the line of the
+ * last check that held, and of the last that did not. */
+static const char macros[] = "#define CHECK(condition) (lines[(condition) ? 0 : 1] = __LINE__)\n"
+                             "#define NEAR(a, b) CHECK((a) - (b) < 1e-5 && (b) - (a) < 1e-5)\n"
+                             "#line 1\n";
+
+static void run_checks(const char *name, const char *checks) {
+  char *source = test_allocate(sizeof macros + strlen(checks), 1);
+  sprintf(source, "%s%s", macros, checks);
+  MirroredSet *set = test_set("one", 1);
+  MirroredDat *lines = test_dat("lines", set, MIRRORED_INT32, 2, NULL);
+  ASSERT_OK(RUN(set, name, source,
+                DIRECT(READ, test_dat("two", set, MIRRORED_FLOAT64, 1, NUMBERS(2))),
+                DIRECT(WRITE, lines)));
+  const double *found = test_read_numbers(mirrored_dat_owned(lines));
+  ASSERT_THAT(found[1] == 0, "the check at kernels/%s.c:%g does not hold", name, found[1]);
+  ASSERT_THAT(found[0] > 0, "no check ran");
+}
+
+TEST(helpers_macros_and_names_that_opencl_reserves_work, ANY_DEVICE) {
+  run_checks("language", language_text);
+}
+
+TEST(constant_tables_can_be_indexed_and_pointed_at, ANY_DEVICE) {
+  run_checks("tables", tables_text);
+}
+
+TEST(maths_and_integer_types_need_no_include, ANY_DEVICE) {
+  run_checks("headers", headers_text);
+}
+
+TEST(standard_headers_can_be_included, ANY_DEVICE) {
+  run_checks("included", included_text);
+}
+
+TEST(complex_arithmetic_follows_c, ANY_DEVICE) {
+  run_checks("complexes", complexes_text);
+}
+
+TEST(parameters_may_be_flat_or_have_two_dimensions, ANY_DEVICE) {
+  static const char source[] =
+      "\xEF\xBB\xBF#define DIMENSION 2\r\n"
+      "typedef double Point[DIMENSION];\r\n"
+      "static double second(const double *x) { return x[1]; }\r\n"
+      "static void kernel(const double a[3][DIMENSION], double const (*restrict b)[2],\r\n"
+      "    const Point c[], const double d[static 6], const double table[][2],\r\n"
+      "    const double *passed, double out[restrict 3][1 + 1]) {\r\n"
+      "  out[0][0] = a[0][1], out[0][1] = b[1][0], out[1][0] = second(c[2]);\r\n"
+      "  out[1][1] = d[4], out[2][0] = table[1][0], out[2][1] = second(passed);\r\n"
+      "} // no end of line";
+  MirroredSet *cell = test_set("cell", 1), *nodes = test_set("nodes", 3);
+  MirroredMap *map = test_map("corners", cell, nodes, MIRRORED_INT32, 3, NUMBERS(2, 0, 1));
+  MirroredDat *x = test_dat("x", nodes, MIRRORED_FLOAT64, 2, NUMBERS(1, 2, 3, 4, 5, 6));
+  MirroredDat *out = test_dat("out", nodes, MIRRORED_FLOAT64, 2, NULL);
+  MirroredArray *table = test_table(MIRRORED_FLOAT64, 2, 2, NUMBERS(10, 20, 30, 40));
+  TestArgument read = INDIRECT(READ, x, map);
+  ASSERT_OK(RUN(cell, "kernel", source, read, read, read, read, GLOBAL(READ, table),
+                GLOBAL(READ, table), INDIRECT(INC, out, map)));
+  ASSERT_DAT(out, 4, 3, 30, 20, 6, 1);
+}
+
+TEST(a_macro_may_write_the_whole_kernel, ANY_DEVICE) {
+  static const char source[] = "#define ADDER(name, T) void name(T *x) { *x += 5; }\n"
+                               "#define i broken\n#define size_t broken\n#define word broken\n"
+                               "ADDER(add, long long)";
+  MirroredSet *set = test_set("cells", 2);
+  MirroredDat *x = test_dat("x", set, MIRRORED_INT64, 1, NUMBERS(1, 2));
+  ASSERT_OK(RUN(set, "add", source, DIRECT(READ_WRITE, x)));
+  ASSERT_DAT(x, 6, 7);
+}

@@ -1,0 +1,6 @@
+mesh_objects = files('objects.c')
+
+test_programs += {
+  'name': 'mesh',
+  'sources': [files('making.c', 'numbering.c', 'refusals.c'), mesh_objects],
+}
