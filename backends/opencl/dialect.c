@@ -27,4 +27,5 @@ const Dialect opencl_dialect = {
         VECTORS(long) VECTORS(ulong) VECTORS(half) VECTORS(float) VECTORS(double),
     // clang-format on
     .has_address_spaces = true,
+    .needs_unroll_hints = true,
 };

@@ -8,14 +8,21 @@
  *   MIRRORED_GLOBAL              qualifies what a pointer into a buffer points at
  *   MIRRORED_LOCAL               qualifies a kernel's array that its group shares
  *   MIRRORED_CONSTANT            qualifies a constant at file scope
- *   MIRRORED_KERNEL(name, group_size, buffers)
- *                                a kernel's head; buffers is MIRRORED_BUFFER(0) MIRRORED_BUFFER(1)
- * ... The type MirroredWords, a struct of `uint64_t word[]`, comes first. MIRRORED_BASE(i),
- * MIRRORED_WORD(i) in a kernel: buffer i as a pointer to char, and word i MIRRORED_GROUP,
- * MIRRORED_GROUPS, MIRRORED_ITEM, MIRRORED_BARRIER() in a kernel: its group, their number, its
- * place in the group MIRRORED_UNROLL, MIRRORED_ROLLED, MIRRORED_VECTORISE before a loop; the last
- * promises independent iterations mirrored_swap32(p, expected, desired), mirrored_add32(p, value),
- * and the same with 64 atomic compare-and-swap, which returns what it found, and addition
+ *
+ *   MIRRORED_KERNEL(name, group_size, MIRRORED_BUFFER(0) MIRRORED_BUFFER(1) ...)
+ *     A kernel's head. The type MirroredWords, a struct of `uint64_t word[]`, must come before it.
+ *
+ *   MIRRORED_BASE(i), MIRRORED_WORD(i)
+ *     In a kernel: buffer i as a pointer to char, and word i.
+ *
+ *   MIRRORED_GROUP, MIRRORED_GROUPS, MIRRORED_ITEM, MIRRORED_BARRIER()
+ *     In a kernel: its group, their number, its place in the group, and a wait for the group.
+ *
+ *   MIRRORED_UNROLL, MIRRORED_ROLLED, MIRRORED_VECTORISE
+ *     Before a loop. The last promises independent iterations.
+ *
+ *   mirrored_swap32(p, expected, desired), mirrored_add32(p, value), and the same with 64
+ *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *
  * Passing a pointer to a parameter of another type must be an error. */
 #ifndef BACKEND_DIALECT_H
@@ -32,6 +39,8 @@ typedef struct {
   bool has_c_headers;
   /* A plain pointer cannot point into a buffer or at a MIRRORED_CONSTANT. */
   bool has_address_spaces;
+  /* The prelude has MIRRORED_UNROLL_IF_SHORT(bound), to go before a user's loop. */
+  bool needs_unroll_hints;
 } Dialect;
 
 #endif

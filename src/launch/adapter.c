@@ -9,6 +9,7 @@ typedef struct {
   const Outline *outline;
   const Dialect *dialect;
   const Token *const *in_buffers;
+  bool marks_loops;
   Text *text;
   const char *written;     /* the source is done up to here */
   const Token *directive;  /* the next one to write */
@@ -188,6 +189,36 @@ static bool is_static_constant(const Token *token) {
   return false;
 }
 
+/* ---- Loops ---- */
+
+/* The BOUND of `for (... i = ...; i < BOUND; ...)`, if it means the same before the loop as in it.
+ * It runs up to the next semicolon. */
+static const Token *find_bound(const Token *loop) {
+  if (!token_is(loop, "for") || !token_is(loop + 1, "(")) return NULL;
+  const Token *close = loop[1].last;
+  const Token *token = loop + 2;
+  for (; token < close && !token_is(token, ";"); token++)
+    if (token_is(token, ",")) return NULL;
+  const Token *counter = token + 1;
+  if (counter + 2 >= close || !token_is(counter + 1, "<")) return NULL;
+  const Token *bound = counter + 2 + token_is(counter + 2, "=");
+  for (token = bound; token < close && !token_is(token, ";"); token++)
+    if (token_is(token, "<") || (token->kind == TOKEN_WORD && token_find(token, loop, bound)))
+      return NULL;
+  return token > bound && token < close ? bound : NULL;
+}
+
+static void mark_loop(Adapter *adapter, const Token *loop) {
+  const Token *bound = find_bound(loop);
+  if (!bound || adapter->directive->text < loop[1].last->text) return;
+  text_add(adapter->text, "MIRRORED_UNROLL_IF_SHORT((");
+  for (const Token *token = bound; !token_is(token, ";"); token++) {
+    if (token[-1].text + token[-1].length != token->text) text_add(adapter->text, " ");
+    adapter_spell(token, adapter->dialect, adapter->text);
+  }
+  text_add(adapter->text, ")) ");
+}
+
 /* ---- Code ---- */
 
 /* Every cycle of calls has a function that names itself or a later one. */
@@ -209,6 +240,7 @@ static void write_code(Adapter *adapter, const Token *token, const Declaration *
     text_add(text, "MIRRORED_INLINE ");
   for (const Token *const *marked = adapter->in_buffers; *marked; marked++)
     if (*marked == token) text_add(text, "MIRRORED_GLOBAL ");
+  if (function && adapter->marks_loops) mark_loop(adapter, token);
 
   bool becomes_private = has_spaces && function && token > function->body &&
                          is_static_constant(token) && !returns_pointer(function);
@@ -222,10 +254,14 @@ static void write_code(Adapter *adapter, const Token *token, const Declaration *
 }
 
 void adapter_write(const Outline *outline, const Dialect *dialect, const Token *const *in_buffers,
-                   Text *text) {
+                   bool unrolls, Text *text) {
+  /* Two requests to unroll one loop are an error. */
+  bool marks_loops =
+      unrolls && dialect->needs_unroll_hints && !strstr(outline->tokens.text, "unroll");
   Adapter adapter = {.outline = outline,
                      .dialect = dialect,
                      .in_buffers = in_buffers,
+                     .marks_loops = marks_loops,
                      .text = text,
                      .written = outline->tokens.text,
                      .directive = outline->tokens.directives};

@@ -166,7 +166,7 @@ void element_define(const Element *element, Text *text) {
   for (size_t i = 0, marked = 0; i < element->count; i++)
     if (element->arguments[i].is_in_buffer) in_buffers[marked++] = find_parameter(element, i).begin;
   write_line_directive("", element->label, text);
-  adapter_write(&element->outline, element->dialect, in_buffers, text);
+  adapter_write(&element->outline, element->dialect, in_buffers, element->unrolls, text);
 
   write_line_directive("the call of ", element->label, text);
   write_head(element, text);

@@ -119,6 +119,7 @@ MirroredStatus layout_choose(const Signature *signature, const Executor *executo
   bool has_batches =
       layout->strategy == STRATEGY_BLOCKS && layout->is_small && allows_batches(signature);
   layout->lanes = has_batches ? LANES : 1;
+  element->unrolls = layout->strategy == STRATEGY_BLOCKS && layout->is_small;
   while (layout->group_size * bytes > MAX_GROUP_BYTES) layout->group_size /= 2;
   place_operands(signature, layout);
   return MIRRORED_OK;

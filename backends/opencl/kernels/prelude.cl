@@ -78,6 +78,16 @@ MIRRORED_WIDTH(8) MIRRORED_WIDTH(16) MIRRORED_WIDTH(32) MIRRORED_WIDTH(64)
 #define MIRRORED_ROLLED _Pragma("unroll 1")
 #define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 
+/* PoCL unrolls no loop unasked, and vectorises none that has another inside it. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define MIRRORED_PRAGMA(text) _Pragma(#text)
+#define MIRRORED_UNROLL_IF_SHORT(bound) \
+  MIRRORED_PRAGMA(clang loop unroll_count( \
+      __builtin_constant_p(bound) ? ((ulong)bound <= 12 ? (int)(ulong)bound + 1 : 1) : 1))
+#else
+#define MIRRORED_UNROLL_IF_SHORT(bound)
+#endif
+
 #define mirrored_swap32(p, expected, desired) atomic_cmpxchg(p, expected, desired)
 #define mirrored_add32(p, value) atomic_add(p, value)
 #ifdef cl_khr_int64_base_atomics
