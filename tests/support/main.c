@@ -64,10 +64,11 @@ int main(void) {
 }
 
 /* LeakSanitizer asks for this. It names the compilers inside the OpenCL drivers and not the drivers
- * themselves, so a buffer or an event that is never released still counts. */
+ * themselves, so a buffer or an event that is never released still counts. PoCL's compiler also
+ * leaks an LLVM pass manager from a frame with no name; the library's C never calls `new`. */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
-  return "leak:libLLVM\nleak:libclang-cpp\n";
+  return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\n";
 }
 
 /* Some tests ask for more memory than there is. */
