@@ -1,6 +1,7 @@
 backend_sources = files('debug/debug.c', 'host/compiler.c', 'host/host.c', 'host/workers.c')
 backend_texts = {'host_prelude_text': files('host/kernels/prelude.h')}
 backend_deps = []
+backend_headers = []
 backend_args = []
 
 if opencl_dep.found()
@@ -19,4 +20,32 @@ if opencl_dep.found()
   }
   backend_deps += opencl_dep
   backend_args += '-DMIRRORED_WITH_OPENCL'
+endif
+
+# The two BLAS libraries give only their headers here, and are loaded on first use.
+if cblas_dep.found()
+  cblas_file = cblas_dep.name() == 'openblas' ? 'libopenblas.so.0' : 'libcblas.so.3'
+  cblas_folder = cblas_dep.get_variable(pkgconfig: 'libdir', default_value: '')
+  backend_sources += files('host/blas.c')
+  backend_headers += cblas_dep.partial_dependency(compile_args: true, includes: true)
+  backend_args += [
+    '-DMIRRORED_WITH_CBLAS',
+    '-DMIRRORED_CBLAS_FILE="@0@"'.format(cblas_file),
+    '-DMIRRORED_CBLAS_FOLDER="@0@"'.format(cblas_folder),
+  ]
+endif
+
+if clblast_dep.found()
+  clblast_folder = clblast_dep.get_variable(pkgconfig: 'libdir', default_value: '')
+  backend_sources += files('opencl/blas.c')
+  backend_args += [
+    '-DMIRRORED_WITH_CLBLAST',
+    '-DMIRRORED_CLBLAST_FOLDER="@0@"'.format(clblast_folder),
+  ]
+  if clblast_dep.type_name() == 'internal'
+    backend_deps += clblast_dep
+    backend_args += '-DMIRRORED_CLBLAST_IS_LINKED'
+  else
+    backend_headers += clblast_dep.partial_dependency(compile_args: true, includes: true)
+  endif
 endif

@@ -24,7 +24,7 @@ internals = static_library(
   library_sources,
   c_args: library_args + backend_args,
   include_directories: library_includes,
-  dependencies: library_deps,
+  dependencies: library_deps + backend_headers,
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

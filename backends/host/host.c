@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "base/numbers.h"
 #include "base/pages.h"
+#include "blas.h"
 #include "compiler.h"
 #include "workers.h"
 
@@ -188,6 +189,9 @@ const Backend host_backend = {
     .copy = copy,
     .zero = zero,
     .launch = launch,
+#ifdef MIRRORED_WITH_CBLAS
+    .multiply = host_multiply,
+#endif
     .describe_compiler = describe_compiler,
     .compile = compile,
     .load = load,

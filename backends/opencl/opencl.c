@@ -51,6 +51,9 @@ static MirroredStatus set_up(OpenCL *opencl, const Options *options, void *queue
 
 static void close_opencl(Device *device) {
   OpenCL *opencl = (OpenCL *)device;
+#ifdef MIRRORED_WITH_CLBLAST
+  opencl_leave_clblast(opencl);
+#endif
   if (opencl->copies) clReleaseCommandQueue(opencl->copies);
   if (opencl->compute) clReleaseCommandQueue(opencl->compute);
   if (opencl->context) clReleaseContext(opencl->context);
@@ -94,6 +97,9 @@ const Backend opencl_backend = {
     .copy = opencl_copy,
     .zero = opencl_zero,
     .launch = opencl_launch,
+#ifdef MIRRORED_WITH_CLBLAST
+    .multiply = opencl_multiply,
+#endif
     .describe_compiler = opencl_describe_compiler,
     .compile = opencl_compile,
     .load = opencl_load,

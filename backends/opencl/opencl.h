@@ -29,6 +29,7 @@ typedef struct {
   atomic_size_t releases;
   /* The error of queued work that failed. After it, no buffer can be trusted. */
   atomic_int fault;
+  bool has_used_clblast;
 } OpenCL;
 
 /* discovery.c: devices are numbered through all platforms. */
@@ -60,6 +61,11 @@ MirroredStatus opencl_wait(Device *device, Fence *fence);
 MirroredStatus opencl_finish(Device *device);
 void opencl_retain(Fence *fence);
 void opencl_release(Fence *fence);
+
+/* blas.c, in a build with CLBlast. Its cache holds on to every context that it has seen, until the
+ * second of these. */
+MirroredStatus opencl_multiply(Device *device, const Product *product, Fence **done);
+void opencl_leave_clblast(const OpenCL *opencl);
 
 /* program.c */
 extern const Dialect opencl_dialect;

@@ -107,6 +107,24 @@ typedef struct {
   Matrix a, b, c;
 } Product;
 
+/* The extents of a and b as they are stored. */
+
+static inline size_t product_rows_of_a(const Product *product) {
+  return product->op_a == MIRRORED_NO_TRANSPOSE ? product->m : product->k;
+}
+
+static inline size_t product_columns_of_a(const Product *product) {
+  return product->op_a == MIRRORED_NO_TRANSPOSE ? product->k : product->m;
+}
+
+static inline size_t product_columns_of_b(const Product *product) {
+  return product->op_b == MIRRORED_NO_TRANSPOSE ? product->n : product->k;
+}
+
+static inline bool product_is_gemv(const Product *product) {
+  return product->n == 1 && product->op_b != MIRRORED_CONJUGATE_TRANSPOSE;
+}
+
 typedef enum { PAGES_CLOSED, PAGES_READABLE, PAGES_WRITABLE } PageAccess;
 
 struct Backend {

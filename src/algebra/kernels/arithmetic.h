@@ -49,35 +49,17 @@
 #define imaginary_part MATH(cimag)
 #define conjugate MATH(conj)
 #define modulus MATH(cabs)
+#define square_root MATH(csqrt)
 #define exponential MATH(cexp)
+#define logarithm MATH(clog)
 #define has_nan(a) (isnan(real_part(a)) || isnan(imaginary_part(a)))
-
-MIRRORED_FUNCTION Value from_parts(Part real, Part imaginary) {
-  Value z;
-  __real__ z = real;
-  __imag__ z = imaginary;
-  return z;
-}
 
 /* As in BLAS. C's own product also recovers infinities, by a call that keeps it out of vectors. */
 MIRRORED_FUNCTION Value multiply(Value a, Value b) {
-  return from_parts(real_part(a) * real_part(b) - imaginary_part(a) * imaginary_part(b),
-                    real_part(a) * imaginary_part(b) + imaginary_part(a) * real_part(b));
-}
-
-/* The larger part of the root comes from a sum, which cannot cancel, and the other by division. */
-MIRRORED_FUNCTION Value square_root(Value z) {
-  const Part x = real_part(z), y = imaginary_part(z);
-  if (isinf(y) || (x == 0 && y == 0)) return from_parts(MATH(fabs)(y), y);
-  const Part root_scale = MATH(fabs)(x) > 1 || MATH(fabs)(y) > 1 ? 0.5F : 0x1p30F;
-  const Part u = x * root_scale * root_scale, v = y * root_scale * root_scale;
-  const Part larger = MATH(sqrt)((MATH(fabs)(u) + MATH(hypot)(u, v)) / 2) / root_scale;
-  return x >= 0 ? from_parts(larger, y / (2 * larger))
-                : from_parts(MATH(fabs)(y) / (2 * larger), MATH(copysign)(larger, y));
-}
-
-MIRRORED_FUNCTION Value logarithm(Value z) {
-  return from_parts(MATH(log)(modulus(z)), MATH(carg)(z));
+  Value product;
+  __real__ product = real_part(a) * real_part(b) - imaginary_part(a) * imaginary_part(b);
+  __imag__ product = real_part(a) * imaginary_part(b) + imaginary_part(a) * real_part(b);
+  return product;
 }
 
 #endif

@@ -1,0 +1,24 @@
+/* A shared library that is loaded when it is first needed, and stays. Linking a BLAS instead would
+ * add milliseconds, and OpenBLAS's threads, to the start of every process. */
+#ifndef BACKEND_LIBRARY_H
+#define BACKEND_LIBRARY_H
+
+#include <stdbool.h>
+
+/* Give one static storage, and set only the first two members. */
+typedef struct {
+  const char *folder; /* tried before the loader's own search; may be empty */
+  const char *file;
+  bool was_sought;
+  void *handle;
+} Library;
+
+typedef void (*LibraryFunction)(void);
+
+/* NULL if the library or the function is missing. */
+LibraryFunction library_find(Library *library, const char *name);
+
+/* Calls what library_find gave, as the function that a header declares under that name. */
+#define LIBRARY_CALL(function, name, ...) ((__typeof__(name) *)(function))(__VA_ARGS__)
+
+#endif
