@@ -14,6 +14,7 @@ subdir('device')
 subdir('array')
 subdir('mesh')
 subdir('launch')
+subdir('algebra')
 subdir('parloop')
 
 foreach program : test_programs
