@@ -54,6 +54,14 @@ static const char *missing_mark(const GmshFile *file) {
   return NULL;
 }
 
+/* What Gmsh can write and PETSc cannot read, or NULL. */
+static const char *unsupported_form(const GmshFile *file, const char *start) {
+  if (starts_with(start, "$NOD")) return "is in format 1";
+  if (find_mark(file, start, "$PartitionedEntities")) return "is partitioned";
+  if (find_mark(file, start, "$ParametricNodes")) return "has parametric coordinates";
+  return NULL;
+}
+
 static bool check_bytes(const char *path, GmshFile *file) {
   if (starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff"))
     return FAIL("%s: not a Gmsh mesh: the file is UTF-16 text; save it as UTF-8", path);
@@ -66,6 +74,10 @@ static bool check_bytes(const char *path, GmshFile *file) {
 
   const char *start = file->text + strspn(file->text, " \t\r\n");
   if (start == file->text + file->size) return FAIL("%s: the file is empty", path);
+  const char *form = unsupported_form(file, start);
+  if (form)
+    return FAIL("%s: unsupported mesh: it %s; convert it with gmsh -save -format msh22 -o NEW.msh",
+                path, form);
   const char *format = find_mark(file, start, "$MeshFormat");
   if (!format || (format != start && !starts_with(start, "$Comments")))
     return FAIL("%s: not a Gmsh mesh: the file does not begin with $MeshFormat (gmsh -2 or gmsh -3 "

@@ -30,12 +30,14 @@ static bool solve(MirroredContext *context, Report *report, double *u) {
 
 static bool measure_error(Report *report, const double *u) {
   const Mesh *mesh = report->mesh;
-  bool finite = true;
+  double squares = 0;
   for (size_t node = 0; node < mesh->node_count; node++) {
     double error = fabs(u[node] - solution_value(report->solution, mesh, node));
-    finite &= isfinite(error) != 0;
+    squares += error * error;
     report->max_error = fmax(report->max_error, error);
   }
+  report->rms_error = sqrt(squares / (double)mesh->node_count);
+  bool finite = isfinite(squares);
   if (!report->cg.converged || !finite)
     return FAIL("%s: no convergence: the residual is %g after %zu iterations", mesh->name,
                 finite ? report->cg.residual : NAN, report->cg.iterations);

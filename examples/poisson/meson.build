@@ -1,4 +1,4 @@
-poisson_element_kernels = files('kernels/assemble.c', 'kernels/laplacian.c')
+poisson_element_kernels = files('kernels/laplacian.c', 'kernels/assemble.c')
 poisson_embedded = {
   'triangle': files('kernels/triangle.c') + poisson_element_kernels,
   'tetrahedron': files('kernels/tetrahedron.c') + poisson_element_kernels,

@@ -24,6 +24,7 @@ void report_print_text(const Report *report) {
   printf("iterations  %zu\n", report->cg.iterations);
   printf("max error   %.3e against the %s solution\n", report->max_error,
          solution_name(report->solution));
+  printf("rms error   %.3e\n", report->rms_error);
   printf("time        %.3f s iterating, %.3f s setting up, %.3f s on the mesh\n",
          report->cg.seconds, report->setup_seconds, report->mesh_seconds);
   printf("to device   %" PRIu64 " bytes, %" PRIu64 " of them while iterating\n",
@@ -62,6 +63,7 @@ void report_print_json(const Report *report) {
   print_count("unknowns", count_unknowns(report->mesh));
   print_count("iterations", report->cg.iterations);
   printf("  \"max_error\": %.17g,\n", report->max_error);
+  printf("  \"rms_error\": %.17g,\n", report->rms_error);
   print_count("solve_bytes_to_device", report->cg.bytes_to_device);
   print_count("solve_bytes_to_host", report->cg.bytes_to_host);
   print_count("total_bytes_to_device", mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE));

@@ -11,6 +11,7 @@ typedef struct {
   const char *output; /* NULL if there is none */
   CgOutcome cg;
   double max_error;     /* over the nodes */
+  double rms_error;     /* their root mean square */
   double mesh_seconds;  /* reading, checking and refining */
   double setup_seconds; /* numbering, compiling, planning and uploading */
 } Report;

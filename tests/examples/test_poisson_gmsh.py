@@ -44,7 +44,8 @@ class Gmsh(ProgramTest):
         self.assert_same(self.solve(self.mesh(SQUARE, "-2", "-order", "2")), expected)
 
     def test_periodic_sides_are_boundary(self):
-        periodic = """Periodic Curve{3} = {1} Translate{0, 1, 0};
+        periodic = """Transfinite Curve{1:4} = 6;
+                      Periodic Curve{3} = {1} Translate{0, 1, 0};
                       Periodic Curve{2} = {4} Translate{1, 0, 0};"""
         report = self.solve(self.mesh(SQUARE + periodic, "-2"), "--solution", "linear")
         self.assertIn("$Periodic", (self.folder / "m.msh").read_text())
@@ -60,6 +61,17 @@ class Gmsh(ProgramTest):
 
     def test_refuses_the_surface_of_a_solid(self):
         self.assert_refused("no boundary", "POISSON", self.mesh(BLOCK, "-2"))
+
+    def test_names_the_forms_that_petsc_cannot_read_and_the_advice_works(self):
+        for cause, *options in (
+            ("format 1", "-format", "msh1"),
+            ("partitioned", "-part", "2"),
+            ("parametric", "-save_parametric", "-format", "msh22"),
+        ):
+            advice = "-save -format msh22 -o NEW.msh"
+            self.assert_refused(f"{cause}.*{advice}", "POISSON", self.mesh(SQUARE, "-2", *options))
+            self.output_of("GMSH", "m.msh", *advice.split())
+            self.assertLess(self.solve("NEW.msh", "--solution", "linear")["max_error"], 1e-7)
 
     def test_refuses_a_truncated_binary_file(self):
         whole = (self.folder / self.mesh(SQUARE, "-2", "-bin")).read_bytes()

@@ -60,15 +60,16 @@ class Vtu(ProgramTest):
             self.assertAlmostEqual(sum(volumes), 1, 12)
 
     def test_the_reported_error_is_that_of_the_written_solution(self):
-        report, arrays = self.solve_to_file(shuffled(box(2, 10)))
+        report, arrays = self.solve_to_file(shuffled(box(2, 20)))
         exact = [
-            math.sin(3 * x + 0.2) * math.sin(2 * y + 0.5) for x, y, _ in rows(arrays["points"], 3)
+            math.sin(7 * x + 0.2) * math.sin(7 * y + 0.5) for x, y, _ in rows(arrays["points"], 3)
         ]
         errors = [u - known for u, known in zip(arrays["solution"], exact)]
         for name, expected in ("exact", exact), ("error", errors):
             self.assertEqual(len(arrays[name]), report["dofs"])
             self.assertLess(max(abs(a - b) for a, b in zip(arrays[name], expected)), 1e-14)
         self.assertAlmostEqual(report["max_error"], max(map(abs, errors)), 13)
+        self.assertAlmostEqual(report["rms_error"], math.hypot(*errors) / len(errors) ** 0.5, 13)
         self.assertTrue(1e-4 < report["max_error"] < 3e-2)
 
 

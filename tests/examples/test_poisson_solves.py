@@ -13,13 +13,15 @@ class Solves(ProgramTest):
         copied = report["solve_bytes_to_device"] + report["solve_bytes_to_host"]
         self.assertLessEqual(copied, 64 * report["iterations"])
         if SEPARATE_MEMORY:
-            self.assertGreater(report["solve_bytes_to_host"], 0)
+            self.assertEqual(report["solve_bytes_to_device"], 0)
+            self.assertEqual(report["solve_bytes_to_host"], 8 * report["iterations"] // 10)
             self.assertGreaterEqual(report["total_bytes_to_device"], 16 * report["dofs"])
             self.assertGreaterEqual(report["total_bytes_to_host"], 8 * report["dofs"])
 
     def assert_second_order(self, coarse, fine):
         self.assertEqual(fine["cells"], coarse["cells"] * 2 ** coarse["dimension"])
-        self.assertAlmostEqual(math.log2(coarse["max_error"] / fine["max_error"]), 2, delta=0.3)
+        for error in "max_error", "rms_error":
+            self.assertAlmostEqual(math.log2(coarse[error] / fine[error]), 2, delta=0.3)
 
     def test_linear_is_exact_on_the_default_mesh(self):
         report = self.solve("--solution", "linear")
@@ -41,8 +43,16 @@ class Solves(ProgramTest):
         self.assert_copies_only_scalars(fine)
 
     def test_smooth_is_second_order_on_tetrahedra(self):
-        mesh = self.write("cube.msh", gmsh_text(*box(3, 2)))
-        self.assert_second_order(*(self.solve(mesh, "--refine", level) for level in (2, 3)))
+        mesh = self.write("cube.msh", gmsh_text(*box(3, 4)))
+        self.assert_second_order(*(self.solve(mesh, "--refine", level) for level in (1, 2)))
+
+    @unittest.skipUnless("zero_copy=off" in DEVICE, "one device is enough for the shapes of a GPU")
+    def test_every_strategy_gives_one_answer(self):
+        expected = self.solve()["max_error"]
+        for strategy in "atomics", "colours":
+            report = self.solve(device=f"{DEVICE},strategy={strategy}")
+            self.assertAlmostEqual(report["max_error"], expected, 11)
+            self.assert_copies_only_scalars(report)
 
     def test_a_mesh_with_no_inner_node_needs_no_iteration(self):
         report = self.solve(self.write("two.msh", gmsh_text(*box(2, 1))))

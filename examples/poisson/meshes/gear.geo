@@ -1,10 +1,10 @@
-// The default mesh of mirrored-poisson: a gear with a keyed bore and five round windows.
+// The default mesh of mirrored-poisson: a gear with a keyed bore and two round windows.
 // gear.msh is made from this file by:  gmsh -2 -format msh41 gear.geo
 
 teeth = 14;
 tip = 50; root = 41; // radii of the teeth
 bore = 9; key = 2.5; // the bore's radius, and half the keyway's width
-windows = 5; window = 8; ring = 25; // their number and radius, and the radius of their centres
+windows = 2; window = 6; ring = 24; // their number and radius, and the radius of their centres
 size = 3.2;
 
 Point(1) = {0, 0, 0, size};
