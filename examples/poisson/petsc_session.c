@@ -27,6 +27,9 @@ bool petsc_begin(void) {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
+  /* Lone processes would all share one scratch folder, and one that ends would remove it under one
+   * that is starting. */
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
 
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
       PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || PetscInitializeNoArguments() ||

@@ -94,6 +94,10 @@ class Console(ProgramTest):
             self.assertGreater(json.load(process.stdout)["iterations"], 0)
         self.assertRegex(shown, rb"iteration \d+: residual.* \r\Z")
 
+    def test_shares_no_scratch_folder_with_other_runs(self):
+        blocked = {"OMPI_MCA_orte_top_session_dir": f"{os.devnull}/session"}
+        self.output_of("POISSON", "--device", "host", environment=blocked)
+
     def test_help(self):
         self.assertRegex(self.output_of("POISSON", "--help"), r"\AUsage: mirrored-poisson")
 
