@@ -5,12 +5,16 @@ if opencl_dep.found()
   # The functions that shim.c stands in for.
   shimmed = [
     'clCreateBuffer',
+    'clEnqueueFillBuffer',
     'clEnqueueMarkerWithWaitList',
     'clEnqueueNDRangeKernel',
     'clEnqueueReadBuffer',
+    'clEnqueueUnmapMemObject',
     'clEnqueueWriteBuffer',
     'clGetDeviceInfo',
     'clGetPlatformIDs',
+    'clReleaseEvent',
+    'clRetainEvent',
     'clWaitForEvents',
   ]
   test_programs += {

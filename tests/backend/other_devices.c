@@ -117,6 +117,13 @@ TEST_LOOP(temporaries_ask_the_driver_for_no_memory_and_no_properties, DRIVER_ONL
   ck_assert_uint_eq(shim.device_queries, before.device_queries);
 }
 
+TEST_LOOP(every_event_is_released, DRIVER_ONLY, 2) {
+  if (_i == 1) open_gpu(NULL);
+  for (unsigned seed = 0; seed < MODEL_KINDS; seed++) model_run(seed, 100);
+  ASSERT_OK(mirrored_context_trim(test_context()));
+  ck_assert_int_eq(shim.events, 0);
+}
+
 /* ---- Failures ---- */
 
 TEST(a_copy_that_the_driver_refuses_changes_nothing, DRIVER_ONLY) {

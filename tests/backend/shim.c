@@ -7,6 +7,11 @@
 
 Shim shim;
 
+static cl_int count_event(cl_int error, const cl_event *done) {
+  shim.events += !error && done;
+  return error;
+}
+
 WRAP(cl_int, clGetPlatformIDs, cl_uint room, cl_platform_id *platforms, cl_uint *count) {
   enum { PLATFORM_NOT_FOUND = -1001 }; /* the ICD loader's own error */
   return shim.no_driver ? PLATFORM_NOT_FOUND : __real_clGetPlatformIDs(room, platforms, count);
@@ -44,8 +49,9 @@ WRAP(cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer, cl_boo
      cl_event *done) {
   if (shim.copy_error) return shim.copy_error;
   shim.bytes_written += bytes;
-  return __real_clEnqueueWriteBuffer(queue, buffer, blocking, offset, bytes, host, count, after,
-                                     done);
+  return count_event(
+      __real_clEnqueueWriteBuffer(queue, buffer, blocking, offset, bytes, host, count, after, done),
+      done);
 }
 
 WRAP(cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -53,26 +59,53 @@ WRAP(cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer, cl_bool
      cl_event *done) {
   if (shim.copy_error) return shim.copy_error;
   shim.bytes_read += bytes;
-  return __real_clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, host, count, after,
-                                    done);
+  return count_event(
+      __real_clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, host, count, after, done),
+      done);
 }
 
 WRAP(cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, cl_uint count,
      const cl_event *after, cl_event *done) {
   if (shim.marker_error) return shim.marker_error;
-  return __real_clEnqueueMarkerWithWaitList(queue, count, after, done);
+  return count_event(__real_clEnqueueMarkerWithWaitList(queue, count, after, done), done);
 }
 
 WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint ndim,
      const size_t *first, const size_t *items, const size_t *group, cl_uint count,
      const cl_event *after, cl_event *done) {
   if (shim.launch_error) return shim.launch_error;
-  return __real_clEnqueueNDRangeKernel(queue, kernel, ndim, first, items, group, count, after,
-                                       done);
+  return count_event(
+      __real_clEnqueueNDRangeKernel(queue, kernel, ndim, first, items, group, count, after, done),
+      done);
 }
 
 /* A failed wait still waits, so that nothing is left running in freed memory. */
 WRAP(cl_int, clWaitForEvents, cl_uint count, const cl_event *events) {
   cl_int error = __real_clWaitForEvents(count, events);
   return shim.wait_error ? shim.wait_error : error;
+}
+
+/* ---- These only count events ---- */
+
+WRAP(cl_int, clEnqueueFillBuffer, cl_command_queue queue, cl_mem buffer, const void *pattern,
+     size_t size, size_t offset, size_t bytes, cl_uint count, const cl_event *after,
+     cl_event *done) {
+  return count_event(
+      __real_clEnqueueFillBuffer(queue, buffer, pattern, size, offset, bytes, count, after, done),
+      done);
+}
+
+WRAP(cl_int, clEnqueueUnmapMemObject, cl_command_queue queue, cl_mem buffer, void *host,
+     cl_uint count, const cl_event *after, cl_event *done) {
+  return count_event(__real_clEnqueueUnmapMemObject(queue, buffer, host, count, after, done), done);
+}
+
+WRAP(cl_int, clRetainEvent, cl_event event) {
+  shim.events++;
+  return __real_clRetainEvent(event);
+}
+
+WRAP(cl_int, clReleaseEvent, cl_event event) {
+  shim.events--;
+  return __real_clReleaseEvent(event);
 }

@@ -17,6 +17,7 @@ typedef struct {
   cl_int copy_error, launch_error, marker_error, wait_error;
 
   size_t device_queries, buffers_made, bytes_pinned, bytes_written, bytes_read;
+  long events; /* references that have been given out and not released */
 } Shim;
 
 extern Shim shim;

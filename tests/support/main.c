@@ -64,7 +64,7 @@ int main(void) {
 }
 
 /* LeakSanitizer asks for this. It names the compilers inside the OpenCL drivers and not the drivers
- * themselves, so a buffer or an event that is never released still counts. PoCL's compiler also
+ * themselves, so a buffer that is never released still counts. PoCL's compiler also
  * leaks an LLVM pass manager from a frame with no name; the library's C never calls `new`. */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
