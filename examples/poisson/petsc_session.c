@@ -22,15 +22,18 @@ static PetscErrorCode keep_message(MPI_Comm comm, int line, const char *function
   return code;
 }
 
-bool petsc_begin(void) {
-  /* Without these Open MPI starts a daemon and probes for networks that one process never uses. */
+static void configure_lone_open_mpi(void) {
+  /* Without these it starts a daemon and probes for networks that one process never uses. */
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   /* Lone processes would all share one scratch folder, and one that ends would remove it under one
    * that is starting. */
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
+}
 
+bool petsc_begin(void) {
+  if (!getenv("OMPI_COMM_WORLD_SIZE")) configure_lone_open_mpi(); /* mpirun sets it */
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
       PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || PetscInitializeNoArguments() ||
       PetscPushErrorHandler(keep_message, NULL))
