@@ -42,6 +42,7 @@ shared = shared_library(
   version: meson.project_version(),
   soversion: '0',
   install: true,
+  install_rpath: '$ORIGIN', # what a wrap builds is installed beside it
 )
 mirrored_dep = declare_dependency(link_with: shared, include_directories: public_includes)
 meson.override_dependency('mirrored', mirrored_dep)

@@ -54,6 +54,7 @@ clblast = shared_library(
   dependencies: opencl_dep,
   version: meson.project_version(),
   install: true,
+  install_rpath: '$ORIGIN', # for a loader that was built from its wrap too
 )
 
 meson.override_dependency(
