@@ -209,6 +209,10 @@ TEST(integers_wrap_around, QUICK_COMPILERS) {
   ASSERT_OK(
       mirrored_array_binary(MIRRORED_BINARY_DIVIDE, x, ARRAY_OF(MIRRORED_UINT16, 65535, 0, 2), x));
   ASSERT_VALUES(x, 0, 0, 24);
+}
+
+/* Oclgrind lacks llvm.abs, which its compiler makes of this. */
+TEST(the_least_integer_is_its_own_modulus, FAST_DEVICES) {
   MirroredArray *y = ARRAY_OF(MIRRORED_INT8, -128, -127, 5);
   ASSERT_OK(mirrored_array_unary(MIRRORED_UNARY_ABS, y, y));
   ASSERT_VALUES(y, -128, 127, 5);

@@ -6,7 +6,8 @@
 #define ASSERT_DOES_NOT_COMPILE(expression, ...) \
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_expression_run(expression), __VA_ARGS__)
 
-TEST(a_compile_error_has_the_users_line_and_can_be_mended, ANY_DEVICE) {
+/* Oclgrind's log ignores #line. */
+TEST(a_compile_error_has_the_users_line_and_can_be_mended, FAST_DEVICES) {
   MirroredExpression *expression = expression_of("x += 1;\n\nx *= forgotten;");
   MirroredArray *x = TEST_DOUBLES(1, 2);
   SET_ARRAY(expression, "x", x, READ_WRITE);
@@ -17,7 +18,7 @@ TEST(a_compile_error_has_the_users_line_and_can_be_mended, ANY_DEVICE) {
   ASSERT_VALUES(x, 20, 30);
 }
 
-TEST(inputs_cannot_be_assigned_nor_operands_declared_again, QUICK_COMPILERS) {
+TEST(inputs_cannot_be_assigned_nor_operands_declared_again, FAST_DEVICES) {
   static const char *const sources[] = {"\nx = 1;", "\na = 1;", "\ndouble y = x;"};
   for (size_t i = 0; i < LENGTH(sources); i++) {
     MirroredExpression *expression = expression_of(sources[i]);
@@ -28,7 +29,7 @@ TEST(inputs_cannot_be_assigned_nor_operands_declared_again, QUICK_COMPILERS) {
   }
 }
 
-TEST(broken_text_is_a_compile_error, QUICK_COMPILERS) {
+TEST(broken_text_is_a_compile_error, FAST_DEVICES) {
   static const char *const sources[] = {"x = 1; /* open", "x = (1;", "} x = 1;", "x = \"1;"};
   for (size_t i = 0; i < LENGTH(sources); i++) {
     MirroredExpression *expression = expression_of(sources[i]);
