@@ -155,22 +155,27 @@ static void write_partial(const Writer *writer, size_t i) {
   text_line(text, "}");
 }
 
+/* Every group enters the loop: each barrier that a group might skip doubles PoCL's time to compile.
+ */
 static void write_result(const Writer *writer, size_t i) {
   const Argument *argument = &writer->signature->arguments[i];
   const char *combine = source_combiner(argument->access);
   Text *text = writer->text;
   write_buffer(writer, true, value_type(argument), phrase("data%zu", i).text, i);
-  text_line(text, "for (size_t k = MIRRORED_GROUP; k < %zu; k += MIRRORED_GROUPS) {",
+  text_line(text, "for (size_t start = 0; start < %zu; start += MIRRORED_GROUPS) {",
+            argument->components);
+  text_line(text, "const size_t k = start + MIRRORED_GROUP, slots = k < %zu ? filled : 0;",
             argument->components);
   text_line(text, "%s result = %s;", value_type(argument),
             source_identity(argument->access, argument->type));
-  text_line(text, "for (size_t slot = MIRRORED_ITEM; slot < filled; slot += %zu) {",
+  text_line(text, "for (size_t slot = MIRRORED_ITEM; slot < slots; slot += %zu) {",
             writer->layout->group_size);
   text_line(text, "const %s partial = %s;", value_type(argument), in_slot(writer, i, "slot").text);
   text_line(text, "result = %s(result, partial);", combine);
   text_line(text, "}");
   write_group_reduction(writer, argument);
-  text_line(text, "if (MIRRORED_ITEM == 0) data%zu[k] = %s(data%zu[k], result);", i, combine, i);
+  text_line(text, "if (MIRRORED_ITEM == 0 && slots) data%zu[k] = %s(data%zu[k], result);", i,
+            combine, i);
   text_line(text, "}");
 }
 
