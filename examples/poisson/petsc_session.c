@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 static char message[512];
 
 const char *petsc_message(void) {
@@ -32,10 +36,23 @@ static void configure_lone_open_mpi(void) {
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
 }
 
+/* Open MPI leaks while it starts, from plugins that it unloads before a leak could be traced to
+ * them, so no suppression could name them. */
+static PetscErrorCode initialise(void) {
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_disable();
+#endif
+  PetscErrorCode code = PetscInitializeNoArguments();
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable();
+#endif
+  return code;
+}
+
 bool petsc_begin(void) {
   if (!getenv("OMPI_COMM_WORLD_SIZE")) configure_lone_open_mpi(); /* mpirun sets it */
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
-      PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || PetscInitializeNoArguments() ||
+      PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || initialise() ||
       PetscPushErrorHandler(keep_message, NULL))
     return FAIL("PETSc could not start");
 

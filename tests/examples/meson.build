@@ -6,6 +6,9 @@ program_variables = {
   'FIRST': first_example.full_path(),
   'HAVE_OPENCL': opencl_dep.found().to_string(),
   'INFO': mirrored_info.full_path(),
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'leaks.supp',
+  ),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 program_targets = [first_example, mirrored_info]

@@ -70,7 +70,7 @@ class Gmsh(ProgramTest):
         ):
             advice = "-save -format msh22 -o NEW.msh"
             self.assert_refused(f"{cause}.*{advice}", "POISSON", self.mesh(SQUARE, "-2", *options))
-            self.output_of("GMSH", "m.msh", *advice.split())
+            self.output_of("GMSH", "m.msh", "-v", 1, *advice.split())
             self.assertLess(self.solve("NEW.msh", "--solution", "linear")["max_error"], 1e-7)
 
     def test_refuses_a_truncated_binary_file(self):
