@@ -56,6 +56,7 @@ static MirroredStatus write_program(Element *element, const Signature *signature
   for (size_t i = 0; i < signature->count; i++)
     element->arguments[element->count++] =
         (ElementArgument){.type = signature->slots[i].type, .components = 1};
+  element->unrolls = sweep_is_chunked(executor);
   TRY(generate_head(source, executor, signature, element_uses_complex(element)));
   element_declare(element, &source->text);
   generate_kernels(source, executor, signature, "mirrored_element");
@@ -78,11 +79,24 @@ static MirroredStatus compile_function(const Text *function, const char *label,
   return status;
 }
 
+/* It ends the function early, so the compiler finds fault only with the lines that follow it. */
+static void point_out_stray_brace(const char *statements, const char *label) {
+  Tokens tokens;
+  if (tokens_split(statements, &tokens) != MIRRORED_OK) return;
+  const Token *token = tokens.code;
+  while (token->kind != TOKEN_END && !token_is(token, "}")) token = token->last + 1;
+  size_t line = 1;
+  for (const char *at = statements; at < token->text; at++) line += *at == '\n';
+  if (token->kind != TOKEN_END) error_prefix("%s:%zu: a } closes nothing", label, line);
+  tokens_free(&tokens);
+}
+
 MirroredStatus statements_compile(const char *statements, const char *label, const Sweep *sweep,
                                   Executor *executor, Kernels *kernels) {
   Text function = {0};
   write_function(statements, sweep, &function);
   MirroredStatus status = compile_function(&function, label, &sweep->signature, executor, kernels);
   text_free(&function);
+  if (status == MIRRORED_ERROR_COMPILE) point_out_stray_brace(statements, label);
   return status;
 }

@@ -1,6 +1,11 @@
 /* gemv and gemm against a triple loop. deterministic=on selects the library's own kernel. */
 #include <complex.h>
 #include <string.h>
+#include <unistd.h>
+
+#ifdef TEST_WITH_OPENCL
+#include <CL/cl.h>
+#endif
 
 #include "values.h"
 
@@ -60,6 +65,7 @@ static void check(Case test) {
   size_t size = mirrored_type_size(test.type);
   if (!test.has_beta) {
     unsigned char *nans = memset(test_allocate(test.m * n, size), 0xFF, test.m * n * size);
+    /* Stale on the device, where the memory has them too. */
     test_store(c.array, MIRRORED_DEVICE, nans);
     test_store(c.array, MIRRORED_HOST, nans);
   }
@@ -88,6 +94,7 @@ static void check_every_form(MirroredType type) {
 
 TEST_LOOP(the_hosts_blas_multiplies_each_type, HOST_ONLY | DEBUG_ONLY, 4) {
   check_every_form(MIRRORED_FLOAT32 + _i);
+  ck_assert_int_eq(test_counter(MIRRORED_KERNEL_LAUNCHES) == 0, HAS_CBLAS);
 }
 
 TEST_LOOP(our_kernel_multiplies_each_type, HOST_ONLY | DEBUG_ONLY, 4) {
@@ -109,12 +116,40 @@ TEST(our_kernel_has_no_races, OCLGRIND_ONLY) {
 
 TEST(the_devices_blas_has_gemv, DRIVER_ONLY) {
   check_every_op(MIRRORED_COMPLEX128, 35, 0, 19);
+  ck_assert_int_eq(test_counter(MIRRORED_KERNEL_LAUNCHES) == 0, HAS_CLBLAST);
 }
 
 TEST(the_devices_blas_has_gemm, DRIVER_ONLY) {
   check((Case){MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_TRANSPOSE, 7, 5, 9, true});
   check((Case){MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_TRANSPOSE, 7, 5, 9, false});
+  ck_assert_int_eq(test_counter(MIRRORED_KERNEL_LAUNCHES) == 0, HAS_CLBLAST);
 }
+
+#ifdef TEST_WITH_OPENCL
+TEST(the_devices_blas_lets_go_of_a_closed_context, DRIVER_ONLY) {
+  MirroredContext *context = test_open(NULL);
+  MirroredArray *a = NULL;
+  MirroredArray *y = NULL;
+  void *native = NULL;
+  ASSERT_OK(mirrored_context_native(context, MIRRORED_NATIVE_CONTEXT, &native));
+  clRetainContext(native);
+  ASSERT_OK(mirrored_array_create(context, MIRRORED_COMPLEX128, 2, (size_t[]){1, 1}, &a));
+  ASSERT_OK(mirrored_array_create(context, MIRRORED_COMPLEX128, 0, NULL, &y));
+  ASSERT_OK(mirrored_array_gemv(MIRRORED_NO_TRANSPOSE, REAL(1), a, a, REAL(0), y));
+  ASSERT_OK(mirrored_array_destroy(y));
+  ASSERT_OK(mirrored_array_destroy(a));
+  ASSERT_OK(mirrored_context_destroy(context));
+
+  /* The driver's own threads may hold it for a moment after the last event. */
+  cl_uint references = 0;
+  for (int tries = 0; tries < 5000 && references != 1; tries++) {
+    clGetContextInfo(native, CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references, NULL);
+    usleep(1000);
+  }
+  ck_assert_uint_eq(references, 1);
+  clReleaseContext(native);
+}
+#endif
 
 TEST(scalars_of_a_product_can_stay_on_the_device, ANY_DEVICE) {
   test_use_options("deterministic=on");

@@ -12,4 +12,38 @@ test_programs += {
     'types.c',
     'values.c',
   ),
+  'dependencies': declare_dependency(
+    dependencies: mirrored_dep,
+    compile_args: [
+      '-DHAS_CBLAS=@0@'.format(cblas_dep.found().to_int()),
+      '-DHAS_CLBLAST=@0@'.format(clblast_dep.found().to_int()),
+    ],
+  ),
 }
+
+test_programs += {
+  'name': 'algebra-out-of-memory',
+  'sources': files('../array/faults.c', 'out_of_memory.c', 'values.c'),
+  'dependencies': internals_dep,
+  'devices': ['host', 'debug', 'opencl-separate'],
+  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
+  'suite': 'algebra',
+}
+
+test_programs += {
+  'name': 'algebra-threads',
+  'sources': files('threads.c', 'values.c'),
+  'devices': ['host', 'debug', 'opencl-separate'],
+  'suite': 'threads',
+}
+
+if opencl_dep.found()
+  test_programs += {
+    'name': 'algebra-no-float64',
+    'sources': files('../backend/shim.c', 'no_float64.c', 'values.c'),
+    'dependencies': internals_dep,
+    'devices': ['opencl-separate'],
+    'link_args': ['-Wl,--wrap=' + ',--wrap='.join(shimmed)],
+    'suite': 'algebra',
+  }
+endif

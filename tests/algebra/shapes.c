@@ -1,5 +1,4 @@
 /* Both shapes of kernel, at lengths around their lanes, chunks and groups. */
-#include <pthread.h>
 #include <stdio.h>
 
 #include "values.h"
@@ -103,28 +102,4 @@ TEST(repeated_reductions_reach_neither_the_driver_nor_the_compiler, FAST_DEVICES
   ck_assert_uint_eq(test_counter(MIRRORED_DEVICE_ALLOCATIONS), allocations);
   ck_assert_uint_eq(test_counter(MIRRORED_KERNEL_BUILDS), builds);
   ck_assert_uint_eq(test_counter(MIRRORED_DEVICE_BYTES_USED), used);
-}
-
-enum { THREADS = 3, ROUNDS = 40, SHARED_COUNT = 20000 };
-
-/* Each thread's dot may see any number of the others' additions, but never part of one. */
-static void *add_and_measure(void *argument) {
-  MirroredArray **arrays = argument;
-  for (int round = 1; round <= ROUNDS; round++) {
-    ASSERT_OK(mirrored_array_axpy(REAL(1), arrays[0], arrays[1]));
-    double additions = dotted(arrays[0], arrays[1]).real / SHARED_COUNT;
-    ASSERT_THAT(additions >= round && additions == floor(additions), "saw %g additions", additions);
-  }
-  return NULL;
-}
-
-TEST(threads_may_update_and_reduce_one_array, FAST_DEVICES) {
-  MirroredArray *arrays[] = {zeros(MIRRORED_FLOAT64, SHARED_COUNT),
-                             zeros(MIRRORED_FLOAT64, SHARED_COUNT)};
-  ASSERT_OK(mirrored_array_fill(REAL(1), arrays[0]));
-  pthread_t threads[THREADS];
-  for (size_t i = 0; i < THREADS; i++)
-    ck_assert_int_eq(pthread_create(&threads[i], NULL, add_and_measure, arrays), 0);
-  for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-  ASSERT_SAME(dotted(arrays[0], arrays[1]).real, THREADS * ROUNDS * SHARED_COUNT);
 }
