@@ -176,3 +176,21 @@ TEST(one_dat_may_be_read_and_written_directly, ANY_DEVICE) {
   ASSERT_COPIED(32, 0);
   ASSERT_DAT(x, 2, 1, 4, 3);
 }
+
+TEST(overlapping_globals_all_count_and_an_empty_one_is_ordinary, ANY_DEVICE) {
+  enum { SIZE = 40 }; /* so that several groups would finish them */
+  double expected[SIZE + 1];
+  for (size_t i = 0; i <= SIZE; i++) expected[i] = (i < SIZE ? 3 : 0) + (i > 0 ? 30 : 0);
+  MirroredArray *base = test_array(MIRRORED_FLOAT64, SIZE + 1, NULL);
+  ASSERT_OK(RUN(test_set("cells", 3), "count",
+                "void count(double *low, double *high, const double *none) {\n"
+                "  for (int i = 0; i < 40; i++) low[i] += 1, high[i] += 10;\n"
+                "}",
+                GLOBAL(INC, test_view(base, 0, SIZE)), GLOBAL(INC, test_view(base, 1, SIZE)),
+                GLOBAL(READ, test_array(MIRRORED_FLOAT64, 0, NULL))));
+  ASSERT_CLOSE(base, SIZE + 1, expected, 0);
+}
+
+TEST(a_loop_may_have_no_arguments, ANY_DEVICE) {
+  ASSERT_OK(test_run(test_set("cells", 3), "idle", "void idle(void) {}", 0, NULL));
+}

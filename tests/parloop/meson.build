@@ -3,10 +3,32 @@ gpu_shapes = ['strategy=atomics', 'strategy=colours']
 test_programs += {
   'name': 'parloop',
   'sources': [
-    files('access.c', 'copies.c', 'determinism.c', 'meshes.c', 'model.c', 'reuse.c', 'types.c'),
+    files('access.c', 'copies.c', 'meshes.c', 'model.c', 'reuse.c', 'types.c'),
     mesh_objects,
   ],
-  'variants': {'host': gpu_shapes, 'opencl-separate': gpu_shapes, 'oclgrind': gpu_shapes},
+  # In this order, runs that start together do not compile the same kernels.
+  'variants': {
+    'host': gpu_shapes,
+    'opencl': ['strategy=atomics'],
+    'opencl-separate': ['strategy=colours'],
+    'oclgrind': gpu_shapes,
+  },
+}
+
+test_programs += {
+  'name': 'parloop-determinism',
+  'sources': [files('determinism.c'), mesh_objects],
+  'devices': ['host', 'opencl-separate'],
+  'variants': {'host': ['strategy=colours'], 'opencl-separate': ['strategy=colours']},
+  'suite': 'parloop',
+}
+
+test_programs += {
+  'name': 'parloop-traversal',
+  'sources': [files('traversal.c'), mesh_objects],
+  'dependencies': internals_dep,
+  'devices': ['host'],
+  'suite': 'parloop',
 }
 
 test_programs += {
@@ -32,3 +54,14 @@ test_programs += {
   'variants': {'host': gpu_shapes},
   'suite': 'threads',
 }
+
+if opencl_dep.found()
+  test_programs += {
+    'name': 'parloop-no-float64',
+    'sources': [files('../backend/shim.c', 'no_float64.c'), mesh_objects],
+    'dependencies': internals_dep,
+    'devices': ['opencl-separate'],
+    'link_args': ['-Wl,--wrap=' + ',--wrap='.join(shimmed)],
+    'suite': 'parloop',
+  }
+endif

@@ -222,3 +222,13 @@ TEST_LOOP(a_pointer_that_conflicts_makes_a_run_busy, ANY_DEVICE, 2) {
   ASSERT_OK(mirrored_pointer_release(&reading));
   ASSERT_VALUES(s.total, _i ? 222 : 111);
 }
+
+TEST(the_arguments_of_one_element_have_a_limit, ANY_DEVICE) {
+  MirroredSet *set = test_set("cells", 1);
+  MirroredDat *wide = test_dat("wide", set, MIRRORED_FLOAT64, 40000, NULL);
+  ASSERT_REFUSED(RUN(set, "pair", pair, DIRECT(READ, wide), DIRECT(READ, wide)), "argument 1",
+                 "512 KiB");
+  ASSERT_REFUSED(RUN(set, "pair", pair, GLOBAL(INC, test_array(MIRRORED_FLOAT64, 70000, NULL)),
+                     DIRECT(READ, wide)),
+                 "argument 0", "512 KiB");
+}

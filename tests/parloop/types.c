@@ -39,8 +39,10 @@ TEST(wide_types_are_read_and_combined_through_a_map, ANY_DEVICE) {
   check_types(MIRRORED_INT32, MIRRORED_COMPLEX128, READ_AND_COMBINED, THROUGH_A_MAP);
 }
 
+/* In a GPU's shape, PoCL takes about half a second to compile each reduction. */
 TEST(every_type_is_read_and_reduced_as_a_global, ANY_DEVICE) {
-  check_types(MIRRORED_INT8, MIRRORED_COMPLEX128, READ_AND_COMBINED, AS_GLOBALS);
+  unsigned modes = test_runs_on(DRIVER_ONLY) ? MODE(READ) | MODE(INC) : READ_AND_COMBINED;
+  check_types(MIRRORED_INT8, MIRRORED_COMPLEX128, modes, AS_GLOBALS);
 }
 
 TEST(maps_are_signed_or_unsigned_of_32_or_64_bits, ANY_DEVICE) {

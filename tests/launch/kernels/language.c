@@ -42,6 +42,25 @@ static void first(const void *values, real *out) {
   *out = *(const real *)values;
 }
 
+/* Some dialects get a hint before each loop, with a copy of its bound. */
+static int count_turns(int n) {
+  int turns = 0, i = 0, left = 3;
+  const int list[3] = {0};
+  for (i = 0; i < left--; i++) turns++;
+  for (int k = 0, end = n; k < end; k++) turns++;
+  for (int k = 1; k <= DIMENSION; k++)
+    for (int j = 0; j < k; j++) turns++;
+  for (const int *p = list; p < list + 3; p++) turns++;
+  for (real x = 0; x < 1.5; x++) turns++;
+  if (n)
+    for (int k = -3; k < -1; k++) turns++;
+  else
+    turns = 0;
+  for (int k = 0; k < 5 - k; k++) turns++;
+  for (int k = 0; k < 12; k += 5) turns++;
+  return turns;
+}
+
 void language(const real *restrict two, int *restrict lines) {
   real a[3] = {*two, 0, 1}, b[3] = {0, 3, 1}, c[3];
   cross(a, b, c);
@@ -65,7 +84,7 @@ void language(const real *restrict two, int *restrict lines) {
   default: CHECK(0); return;
   }
 done:
-  CHECK(1);
+  CHECK(count_turns((int)*two) == 2 + 2 + 6 + 3 + 2 + 2 + 3 + 3);
 }
 
 static real later(real x) {
