@@ -1,0 +1,66 @@
+/* One acquire and release when there is nothing to copy, against PETSc and libCEED. */
+#include "harness/harness.h"
+#include "peers.h"
+
+typedef struct {
+  MirroredArray *array;
+  MirroredSide side;
+} Reader;
+
+/* An array of ones that both sides hold; NULL without such a device. */
+static MirroredArray *ones_on(const char *resource) {
+  MirroredContext *context = open_context_if_present(resource);
+  if (!context) return NULL;
+  double ones[LENGTH];
+  for (int i = 0; i < LENGTH; i++) ones[i] = 1;
+  MirroredArray *array;
+  check(mirrored_array_create_from(context, MIRRORED_FLOAT64, 1, &(size_t){LENGTH}, ones, &array));
+  check(mirrored_array_prefetch(array, MIRRORED_DEVICE));
+  check(mirrored_context_synchronize(context));
+  mirrored_context_destroy(context);
+  return array;
+}
+
+static double run(void *state) {
+  MirroredArray *array = ((Reader *)state)->array;
+  MirroredSide side = ((Reader *)state)->side;
+  size_t good = 0;
+  double start = now();
+  for (int i = 0; i < PAIRS; i++) {
+    MirroredPointer pointer;
+    check(mirrored_array_acquire(array, side, MIRRORED_READ, &pointer));
+    good += pointer.read ? *(const double *)pointer.read == 1 : pointer.buffer != NULL;
+    check(mirrored_pointer_release(&pointer));
+  }
+  check(mirrored_context_synchronize(mirrored_array_context(array)));
+  double seconds = now() - start;
+  if (good != PAIRS) fail("Mirrored gave a wrong pointer");
+  return seconds / PAIRS;
+}
+
+static Side side_of(const char *name, Reader *reader) {
+  return (Side){.name = name, .run = reader->array ? run : NULL, .state = reader};
+}
+
+int main(void) {
+  enum { CEED, PETSC, OURS };
+  Side ceed = ceed_open();
+  Side petsc = petsc_open();
+  MirroredArray *one_buffer = ones_on("host");
+  MirroredArray *two_buffers = ones_on("opencl,zero_copy=off");
+  Side sides[] = {ceed, petsc, side_of("host backend", &(Reader){one_buffer, MIRRORED_HOST}),
+                  side_of("OpenCL, host side", &(Reader){two_buffers, MIRRORED_HOST}),
+                  side_of("OpenCL, device side", &(Reader){two_buffers, MIRRORED_DEVICE})};
+  race("acquire and release", (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 2}, sides,
+       COUNT_OF(sides));
+
+  for (size_t i = OURS; i < COUNT_OF(sides); i++) {
+    Label work = label("acquire and release, %s", sides[i].name);
+    report_time(work.text, &sides[i], &sides[PETSC], 2);
+    report_speed(work.text, &sides[i], &sides[CEED], 1);
+  }
+  mirrored_array_destroy(one_buffer);
+  mirrored_array_destroy(two_buffers);
+  petsc_close(&petsc);
+  ceed_close(&ceed);
+}

@@ -1,0 +1,33 @@
+/* y = K u, where K is the P1 stiffness matrix, as a Mirrored loop over the cells. */
+#ifndef LAPLACIAN_ACTION_H
+#define LAPLACIAN_ACTION_H
+
+#include <mirrored/parloop.h>
+
+#include "grid.h"
+
+typedef struct {
+  MirroredContext *context;
+  MirroredParloop *loop;
+  MirroredDat *y;
+} Action;
+
+/* Copies the grid. The first run plans, and compiles if it must. */
+Action action_create(MirroredContext *context, const Grid *grid);
+
+/* Zeroes y, runs the loop and waits. Returns the seconds. */
+double action_run(void *action);
+
+void action_check(const Action *action, const double *expected);
+void action_destroy(Action *action);
+
+typedef struct {
+  MirroredContext *context;
+  const Grid *grid;
+} SetUp;
+
+/* The seconds of a new action's first run, which checks the map and plans. Its kernel must have
+ * been compiled before. */
+double action_set_up(void *set_up);
+
+#endif

@@ -1,0 +1,141 @@
+# One program for each benchmark; scripts/bench runs them. A program that lacks some of its peers
+# reports them as missing. One that would have nothing to compare with is not built.
+
+# What the host backend gives our kernels, so that the hand-written peers get no less.
+bench_flags = ['-O3', '-march=native', '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math']
+bench_dep = declare_dependency(
+  compile_args: cc.get_supported_arguments(bench_flags) + [
+    '-D_GNU_SOURCE',
+    '-DCL_TARGET_OPENCL_VERSION=120',
+  ],
+  include_directories: include_directories('.'),
+  dependencies: [mirrored_dep, m_dep],
+)
+
+harness_sources = files(
+  'harness/check.c',
+  'harness/child.c',
+  'harness/data.c',
+  'harness/race.c',
+  'harness/table.c',
+)
+if opencl_dep.found()
+  harness_sources += files('harness/raw_opencl.c')
+endif
+harness_dep = declare_dependency(
+  link_with: static_library('harness', harness_sources, dependencies: [bench_dep, opencl_dep]),
+  dependencies: [bench_dep, opencl_dep],
+)
+
+# ---- The peers ----
+
+openmp_dep = dependency('openmp', language: 'c', required: false)
+openblas_dep = dependency('openblas', required: false, include_type: 'system')
+ceed_dep = dependency('ceed', required: false, include_type: 'system')
+mpiexec = find_program('mpiexec', required: false)
+petsc_deps = have_poisson ? [petsc_dep.as_system(), mpi_dep.as_system()] : []
+have_viennacl = (
+  opencl_dep.found()
+  and openmp_dep.found()
+  and add_languages('cpp', required: false, native: false)
+  and meson.get_compiler('cpp').has_header('viennacl/vector.hpp')
+)
+
+# ---- Arrays and launches ----
+
+executable(
+  'bench-access',
+  ['access/ceed.c', 'access/main.c', 'access/petsc.c'],
+  c_args: (have_poisson ? ['-DHAVE_PETSC'] : []) + (ceed_dep.found() ? ['-DHAVE_CEED'] : []),
+  dependencies: [harness_dep, petsc_deps, ceed_dep],
+)
+
+if opencl_dep.found()
+  executable('bench-traffic', 'traffic.c', dependencies: harness_dep)
+  executable('bench-pool', 'pool.c', dependencies: harness_dep)
+  executable('bench-start', ['tiny/start.c', 'tiny/tiny.c'], dependencies: harness_dep)
+  executable(
+    'bench-launch',
+    ['tiny/heap.c', 'tiny/launch.c', 'tiny/tiny.c'],
+    dependencies: harness_dep,
+  )
+  if openmp_dep.found()
+    executable('bench-copy', 'copy.c', dependencies: [harness_dep, openmp_dep])
+  endif
+endif
+
+# ---- Algebra ----
+
+blas_sources = files('blas/main.c', 'blas/mirrored.c', 'blas/vectors.c')
+blas_args = []
+if openblas_dep.found()
+  blas_sources += files('blas/openblas.c')
+  blas_args += '-DHAVE_OPENBLAS'
+endif
+if clblast_dep.found()
+  blas_sources += files('blas/clblast.c')
+  blas_args += '-DHAVE_CLBLAST'
+endif
+if have_viennacl
+  blas_sources += files('blas/viennacl.cpp')
+  blas_args += '-DHAVE_VIENNACL'
+endif
+if have_poisson and mpiexec.found()
+  petsc_ranks = executable(
+    'petsc-ranks',
+    ['blas/petsc_ranks.c', 'blas/vectors.c'],
+    dependencies: [harness_dep, petsc_deps],
+  )
+  blas_sources += files('blas/petsc.c')
+  blas_args += [
+    '-DHAVE_PETSC',
+    '-DMPIEXEC="@0@"'.format(mpiexec.full_path()),
+    '-DPETSC_RANKS="@0@"'.format(petsc_ranks.full_path()),
+  ]
+endif
+executable(
+  'bench-blas',
+  blas_sources,
+  c_args: blas_args,
+  cpp_args: '-DNDEBUG',
+  dependencies: [harness_dep, openblas_dep, clblast_dep, openmp_dep],
+)
+
+if openblas_dep.found()
+  executable(
+    'bench-cg',
+    ['cg/fused.c', 'cg/main.c', 'cg/openblas.c'],
+    dependencies: [harness_dep, openblas_dep],
+  )
+endif
+
+# ---- The P1 Laplacian: both sides use the element kernels of mirrored-poisson ----
+
+if openmp_dep.found()
+  kernels = '../examples/poisson/kernels'
+  laplacian_sources = files('laplacian/action.c', 'laplacian/grid.c', 'laplacian/openmp.c')
+  sweeps = []
+  foreach shape, sweep : {'triangle': 'sweep_triangles', 'tetrahedron': 'sweep_tetrahedra'}
+    laplacian_sources += custom_target(
+      shape + '_kernel',
+      input: [kernels / shape + '.c', kernels / 'laplacian.c'],
+      output: shape + '_kernel.c',
+      command: [embed, '@OUTPUT@', shape + '_kernel', '@INPUT@'],
+    )
+    sweeps += static_library(
+      sweep,
+      'laplacian/sweep.c',
+      c_args: ['-DSWEEP=' + sweep, '-DGEOMETRY="@0@.c"'.format(shape)],
+      include_directories: include_directories(kernels),
+      dependencies: bench_dep,
+    )
+  endforeach
+  foreach name, main : {'laplacian': 'laplacian/main.c', 'growth': 'laplacian/growth.c'}
+    executable(
+      'bench-' + name,
+      [main, laplacian_sources],
+      link_with: sweeps,
+      dependencies: [harness_dep, openmp_dep],
+    )
+  endforeach
+endif
