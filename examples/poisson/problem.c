@@ -14,9 +14,10 @@ const char *solution_name(Solution solution) {
 }
 
 double solution_value(Solution solution, const Mesh *mesh, size_t node) {
-  const double *x = &mesh->unit[node * (size_t)mesh->dimension];
+  const int dimension = mesh->dimension == 2 ? 2 : 3;
+  const double *x = &mesh->unit[node * (size_t)dimension];
   double u = 1;
-  for (int axis = 0; axis < mesh->dimension; axis++) {
+  for (int axis = 0; axis < dimension; axis++) {
     if (solution == SOLUTION_LINEAR)
       u += slope[axis] * x[axis];
     else
