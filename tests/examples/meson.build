@@ -30,6 +30,7 @@ if have_poisson
   foreach name, resource : program_devices
     program_tests += [['poisson_solves', name]]
   endforeach
+  program_tests += [['poisson_strategies', opencl_dep.found() ? 'opencl-separate' : 'debug']]
   foreach script : ['poisson_meshes', 'poisson_output', 'poisson_refusals']
     program_tests += [[script, 'host']]
   endforeach

@@ -46,14 +46,6 @@ class Solves(ProgramTest):
         mesh = self.write("cube.msh", gmsh_text(*box(3, 4)))
         self.assert_second_order(*(self.solve(mesh, "--refine", level) for level in (1, 2)))
 
-    @unittest.skipUnless("zero_copy=off" in DEVICE, "one device is enough for the shapes of a GPU")
-    def test_every_strategy_gives_one_answer(self):
-        expected = self.solve()["max_error"]
-        for strategy in "atomics", "colours":
-            report = self.solve(device=f"{DEVICE},strategy={strategy}")
-            self.assertAlmostEqual(report["max_error"], expected, 11)
-            self.assert_copies_only_scalars(report)
-
     def test_a_mesh_with_no_inner_node_needs_no_iteration(self):
         report = self.solve(self.write("two.msh", gmsh_text(*box(2, 1))))
         self.assertEqual((report["unknowns"], report["iterations"]), (0, 0))
