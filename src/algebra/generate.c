@@ -143,7 +143,7 @@ static void write_lanes(const Writer *writer) {
   }
   text_line(text, "size_t rest = first;");
   text_line(text, "for (; end - rest >= %d; rest += %d) {", LANES, LANES);
-  text_line(text, "MIRRORED_VECTORISE");
+  text_line(text, "MIRRORED_VECTORISE_LANES");
   text_line(text, "for (size_t lane = 0; lane < %d; lane++) {", LANES);
   text_line(text, "const size_t i = rest + lane;");
   write_element(writer, true);

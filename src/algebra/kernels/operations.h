@@ -35,8 +35,9 @@
 /* The terms of reductions; CAST serves the rest. `scale` is described in squares.h. */
 #define SQUARE(x, term) *term = (*x * scale) * (*x * scale)
 #if IS_COMPLEX
-#define MAGNITUDE(x, term) *term = has_nan(*x) ? NAN : modulus(*x) /* a modulus prefers infinity \
-                                                                    */
+#define MAGNITUDE(x, term)                                              \
+  *term = has_nan(*x) ? NAN : modulus(*x) /* a modulus prefers infinity \
+                                           */
 #else
 #define MAGNITUDE ABS
 #endif

@@ -21,3 +21,12 @@
 #define MIRRORED_PARTIALS(T, n)                                          \
   ((MIRRORED_GLOBAL T *)(MIRRORED_OPERAND(char, MIRRORED_LAST_OPERAND) + \
                          MIRRORED_RUN_GROUPS * MIRRORED_PARTIAL_BYTES * (n)))
+
+/* Before a loop over the 32 lanes of a reduction. Left alone, Clang takes one vector in each turn,
+ * and keeps the lanes in memory. */
+#ifdef __clang__
+#define MIRRORED_VECTORISE_LANES \
+  _Pragma("clang loop vectorize(assume_safety) vectorize_width(8) interleave_count(4)")
+#else
+#define MIRRORED_VECTORISE_LANES MIRRORED_VECTORISE
+#endif
