@@ -118,7 +118,7 @@ static MirroredStatus run_kernel(Executor *executor, MirroredSide side, const Pr
 }
 
 /* A BLAS may sum in an order that depends on its threads, so deterministic=on does without. */
-MirroredStatus product_run(const Product *product, const Binding matrices[3]) {
+MirroredStatus product_run(const Product *product, const Binding *matrices) {
   MirroredContext *context = matrices[0].span.storage->context;
   MirroredSide side = context_active_side(context);
   Executor *executor = context_executor(context, side);

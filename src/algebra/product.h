@@ -4,7 +4,7 @@
 
 #include "algebra/sweep.h"
 
-/* The product lacks only its buffers and offsets, which come from the matrices a, b and c. */
-MirroredStatus product_run(const Product *product, const Binding matrices[3]);
+/* The product lacks only its buffers and offsets, which come from three matrices: a, b and c. */
+MirroredStatus product_run(const Product *product, const Binding *matrices);
 
 #endif
