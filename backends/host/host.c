@@ -24,7 +24,11 @@ static const Dialect dialect = {
     .prelude = host_prelude_text,
     .complex_prelude = "#include <complex.h>\n"
                        "typedef float _Complex mirrored_complex64;\n"
-                       "typedef double _Complex mirrored_complex128;\n",
+                       "typedef double _Complex mirrored_complex128;\n"
+                       "#ifndef CMPLX /* glibc has it only for GCC */\n"
+                       "#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n"
+                       "#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))\n"
+                       "#endif\n",
     .reserved = "",
     .has_c_headers = true,
 };

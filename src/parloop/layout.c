@@ -7,7 +7,7 @@ enum {
   MAX_GROUP_BYTES = 1 << 20,     /* a CPU driver keeps all of a group's private values on one */
   MAX_COPIED_GLOBAL = 64, /* values; a larger one is read where it is, if the kernel allows */
   MAX_SMALL_WIDTH = 96,   /* values of an element; more do not gain from vector lanes */
-  LANES = 16,
+  LANES = 32,             /* GCC unrolls a loop of 16 or fewer before it could vectorise it */
   SLOT_ALIGNMENT = 16,
 };
 

@@ -6,7 +6,7 @@ enum {
   BLOCKS_PER_THREAD = 16, /* so that each of a few colours still has work for every thread */
   MAX_BLOCK_SIZE = 65536,
   MIN_BLOCK_ENTRIES = 2048, /* map values: less work is not worth handing to another thread */
-  BLOCK_MULTIPLE = 16,      /* whole batches */
+  BLOCK_MULTIPLE = 32,      /* whole batches */
   MIN_REORDERED_SIZE = 4096,
   WINDOW = 1024, /* elements whose rows are taken to stay in the cache together */
   LINE_ROWS = 8, /* rows that are taken to share a cache line */

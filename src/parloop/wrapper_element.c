@@ -155,35 +155,48 @@ void write_element(const Writer *writer) {
 
 /* ---- Batches ---- */
 
-static void write_gather(const Writer *writer, size_t i) {
-  const Argument *argument = &writer->signature->arguments[i];
-  if (argument->kind == ARGUMENT_DIRECT) {
+/* One column of the map at a time, for all its arguments, so that its indices stay in registers. */
+static void write_gathers_through(const Writer *writer, size_t m) {
+  size_t arity = writer->signature->maps[m]->arity;
+  text_line(writer->text, "%s {", each(writer, "r", arity).text);
+  for (size_t i = 0; i < writer->signature->count; i++) {
+    const Argument *argument = &writer->signature->arguments[i];
+    if (argument->kind != ARGUMENT_INDIRECT || argument->map != m || !argument_loads(argument))
+      continue;
     text_line(writer->text,
-              "mirrored_gather%zu(&lanes%zu[0][lane], data%zu, e[0], e[1], e[2], e[3]);", i, i, i);
-    return;
+              "mirrored_gather%zu(&lanes%zu[r * %zu][lane], data%zu, rows%zu[r], rows%zu[r + %zu], "
+              "rows%zu[r + %zu], rows%zu[r + %zu]);",
+              i, i, argument->components, i, m, m, arity, m, 2 * arity, m, 3 * arity);
   }
-  size_t m = argument->map;
-  size_t arity = argument->rows;
-  text_line(
-      writer->text,
-      "%s mirrored_gather%zu(&lanes%zu[r * %zu][lane], data%zu, rows%zu[r], rows%zu[r + %zu], "
-      "rows%zu[r + %zu], rows%zu[r + %zu]);",
-      each(writer, "r", arity).text, i, i, argument->components, i, m, m, arity, m, 2 * arity, m,
-      3 * arity);
+  text_line(writer->text, "}");
 }
 
 static void write_gathers(const Writer *writer) {
+  const Signature *signature = writer->signature;
   Text *text = writer->text;
   text_line(text, "MIRRORED_ROLLED for (size_t lane = 0; lane < MIRRORED_LANES; lane += 4) {");
   if (writer->layout->order_operand != NO_OPERAND) {
     text_line(text, "size_t e[4];");
     text_line(text, "MIRRORED_EACH(j, 4) e[j] = %s;", element_of(writer, "at + lane + j").text);
   }
+  for (size_t i = 0; i < signature->count; i++)
+    if (signature->arguments[i].kind == ARGUMENT_DIRECT && argument_loads(&signature->arguments[i]))
+      text_line(text, "mirrored_gather%zu(&lanes%zu[0][lane], data%zu, e[0], e[1], e[2], e[3]);", i,
+                i, i);
   write_rows(writer, "at + lane");
-  for (size_t i = 0; i < writer->signature->count; i++) {
-    const Argument *argument = &writer->signature->arguments[i];
-    if (argument->kind != ARGUMENT_GLOBAL && argument_loads(argument)) write_gather(writer, i);
-  }
+  for (size_t m = 0; m < signature->map_count; m++) write_gathers_through(writer, m);
+  text_line(text, "}");
+}
+
+/* Takes lanes far apart in turn: neighbours store into the same rows, and wait for each other. */
+static void write_scatters(const Writer *writer) {
+  Text *text = writer->text;
+  text_line(text, "MIRRORED_ROLLED for (size_t i = 0; i < MIRRORED_LANES / 4; i++) {");
+  text_line(text, "MIRRORED_EACH(quarter, 4) {");
+  text_line(text, "const size_t lane = quarter * (MIRRORED_LANES / 4) + i;");
+  write_indices(writer, "at + lane");
+  write_stores(writer, true);
+  text_line(text, "}");
   text_line(text, "}");
 }
 
@@ -207,14 +220,7 @@ static void write_staged_batch(const Writer *writer) {
               each(writer, "k", argument_width(argument)).text, i, i);
   }
   text_line(text, "}");
-
-  text_line(text, "MIRRORED_ROLLED for (size_t pair = 0; pair < MIRRORED_LANES; pair += 2) {");
-  text_line(text, "MIRRORED_EACH(j, 2) {");
-  text_line(text, "const size_t lane = pair + j;");
-  write_indices(writer, "at + lane");
-  write_stores(writer, true);
-  text_line(text, "}");
-  text_line(text, "}");
+  write_scatters(writer);
 }
 
 void write_batch(const Writer *writer) {
