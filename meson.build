@@ -27,6 +27,27 @@ mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'))
 petsc_dep = dependency('PETSc', 'petsc', required: get_option('petsc'))
 check_dep = dependency('check', required: get_option('check'), include_type: 'system')
 
+# The CUDA backend needs nothing to be built. Its tests and benchmarks need the toolkit.
+cuda_headers_dep = dependency('', required: false)
+cuda_library_folder = ''
+if get_option('cuda').allowed()
+  fs = import('fs')
+  nvcc = find_program('nvcc', required: false)
+  cuda_roots = nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
+  cuda_roots = get_option('toolkit') == '' ? cuda_roots + '/usr/local/cuda' : [get_option('toolkit')]
+  foreach root : cuda_roots
+    if fs.exists(root / 'include/cuda.h') and fs.exists(root / 'include/nvrtc.h')
+      cuda_headers_dep = declare_dependency(compile_args: ['-isystem', root / 'include'])
+      cuda_library_folder = root / (fs.is_dir(root / 'lib64') ? 'lib64' : 'lib')
+      break
+    endif
+  endforeach
+  get_option('cuda').require(
+    cuda_headers_dep.found(),
+    error_message: 'no cuda.h and nvrtc.h under ' + ' or '.join(cuda_roots),
+  )
+endif
+
 # Turns device code, and other text, into a C string.
 embed = find_program('scripts/lib/embed.py')
 
@@ -44,6 +65,7 @@ summary(
     'OpenCL': opencl_dep.found(),
     'CLBlast': clblast_dep.found(),
     'CBLAS': cblas_dep.found(),
+    'CUDA tests': cuda_headers_dep.found(),
     'mirrored-poisson': have_poisson,
     'Check suite': check_dep.found(),
   },

@@ -1,5 +1,27 @@
 backend_sources = files('debug/debug.c', 'host/compiler.c', 'host/host.c', 'host/workers.c')
-backend_texts = {'host_prelude_text': files('host/kernels/prelude.h')}
+backend_sources += files(
+  'cuda/blas.c',
+  'cuda/copy.c',
+  'cuda/cuda.c',
+  'cuda/driver.c',
+  'cuda/memory.c',
+  'cuda/program.c',
+  'cuda/stream.c',
+  'cuda/toolkit.c',
+)
+
+# Pieces of C's library that more than one dialect lacks.
+constants_text = files('../src/backend/kernels/constants.h')
+stdint_text = files('../src/backend/kernels/stdint.h')
+complex_text = files('../src/backend/kernels/complex.h')
+
+backend_texts = {
+  'host_prelude_text': files('host/kernels/prelude.h') + constants_text,
+  'cuda_prelude_text': (
+    files('cuda/kernels/prelude.cuh', 'cuda/kernels/math.cuh') + stdint_text + constants_text
+  ),
+  'cuda_complex_text': complex_text + files('cuda/kernels/complex.cuh'),
+}
 backend_deps = []
 backend_headers = []
 backend_args = []
@@ -15,8 +37,8 @@ if opencl_dep.found()
     'opencl/queue.c',
   )
   backend_texts += {
-    'opencl_prelude_text': files('opencl/kernels/prelude.cl', 'opencl/kernels/math.cl'),
-    'opencl_complex_text': files('opencl/kernels/complex.cl'),
+    'opencl_prelude_text': files('opencl/kernels/prelude.cl', 'opencl/kernels/math.cl') + stdint_text,
+    'opencl_complex_text': complex_text + files('opencl/kernels/complex.cl'),
   }
   backend_deps += opencl_dep
   backend_args += '-DMIRRORED_WITH_OPENCL'

@@ -14,6 +14,7 @@ typedef struct {
   const char *element;
   size_t group_size;
   bool is_chunked;
+  size_t pack; /* elements that an item loads at once where the arrays are aligned, or 0 */
 } Writer;
 
 static Frame frame_for(const Executor *executor, const Signature *signature) {
@@ -100,14 +101,18 @@ static void write_inputs(const Writer *writer) {
   }
 }
 
+typedef enum { ALONE, IN_LANE, IN_PACK } Setting;
+
 /* Element i. Every load comes before every store, since an output may be an input. */
-static void write_element(const Writer *writer, bool is_in_lane) {
+static void write_element(const Writer *writer, Setting setting) {
   Text *text = writer->text;
   const Signature *signature = writer->signature;
+  const char *name = setting == IN_PACK ? "pack" : "array";
+  const char *member = setting == IN_PACK ? ".at" : "";
   for (size_t i = 0; i < signature->count; i++) {
     Slot slot = signature->slots[i];
     if (slot.role == ROLE_READ || slot.role == ROLE_READ_WRITE) {
-      text_line(text, "%s value%zu = array%zu[i];", type_of(slot), i, i);
+      text_line(text, "%s value%zu = %s%zu%s[i];", type_of(slot), i, name, i, member);
     } else if (slot.role != ROLE_SCALAR) {
       text_line(text, "%s value%zu = %s;", type_of(slot), i, identity(slot));
     }
@@ -123,8 +128,8 @@ static void write_element(const Writer *writer, bool is_in_lane) {
     Slot slot = signature->slots[i];
     if (!role_writes(slot.role)) continue;
     if (role_is_array(slot.role)) {
-      text_line(text, "array%zu[i] = value%zu;", i, i);
-    } else if (is_in_lane) {
+      text_line(text, "%s%zu%s[i] = value%zu;", name, i, member, i);
+    } else if (setting == IN_LANE) {
       text_line(text, "lanes%zu[lane] = %s(lanes%zu[lane], value%zu);", i, combiner(slot), i, i);
     } else {
       text_line(text, "own%zu = %s(own%zu, value%zu);", i, combiner(slot), i, i);
@@ -146,7 +151,7 @@ static void write_lanes(const Writer *writer) {
   text_line(text, "MIRRORED_VECTORISE_LANES");
   text_line(text, "for (size_t lane = 0; lane < %d; lane++) {", LANES);
   text_line(text, "const size_t i = rest + lane;");
-  write_element(writer, true);
+  write_element(writer, IN_LANE);
   text_line(text, "}");
   text_line(text, "}");
   text_line(text, "MIRRORED_ROLLED");
@@ -157,9 +162,43 @@ static void write_lanes(const Writer *writer) {
   text_line(text, "}");
 }
 
+/* Takes whole packs if every array is aligned for them, and leaves `rest` after the last. */
+static void write_packs(const Writer *writer) {
+  Text *text = writer->text;
+  const Signature *signature = writer->signature;
+  text_line(text, "size_t rest = end / %zu * %zu;", writer->pack, writer->pack);
+  for (size_t i = 0; i < signature->count; i++) {
+    if (!role_is_array(signature->slots[i].role)) continue;
+    text_line(text, "typedef MIRRORED_PACK(%s, %zu) Pack%zu;", type_of(signature->slots[i]),
+              writer->pack, i);
+    text_line(text, "if ((size_t)array%zu %% sizeof(Pack%zu) != 0) rest = 0;", i, i);
+  }
+  text_line(text, "for (size_t at = first; at < rest / %zu; at += MIRRORED_GROUPS * %zu) {",
+            writer->pack, writer->group_size);
+  for (size_t i = 0; i < signature->count; i++) {
+    Role role = signature->slots[i].role;
+    if (role == ROLE_WRITE) text_line(text, "Pack%zu pack%zu;", i, i);
+    if (role == ROLE_READ || role == ROLE_READ_WRITE)
+      text_line(text, "Pack%zu pack%zu = ((MIRRORED_GLOBAL Pack%zu *)array%zu)[at];", i, i, i, i);
+  }
+  text_line(text, "MIRRORED_UNROLL");
+  text_line(text, "for (size_t i = 0; i < %zu; i++) {", writer->pack);
+  write_element(writer, IN_PACK);
+  text_line(text, "}");
+  for (size_t i = 0; i < signature->count; i++)
+    if (role_is_array(signature->slots[i].role) && role_writes(signature->slots[i].role))
+      text_line(text, "((MIRRORED_GLOBAL Pack%zu *)array%zu)[at] = pack%zu;", i, i, i);
+  text_line(text, "}");
+}
+
 static void write_loop(const Writer *writer) {
   Text *text = writer->text;
-  if (!writer->is_chunked) {
+  if (writer->pack) {
+    write_packs(writer);
+    text_line(text, "MIRRORED_ROLLED");
+    text_line(text, "for (size_t i = rest + first; i < end; i += MIRRORED_GROUPS * %zu) {",
+              writer->group_size);
+  } else if (!writer->is_chunked) {
     text_line(text, "for (size_t i = first; i < end; i += MIRRORED_GROUPS * %zu) {",
               writer->group_size);
   } else if (signature_reductions(writer->signature)) {
@@ -170,7 +209,7 @@ static void write_loop(const Writer *writer) {
     text_line(text, "MIRRORED_VECTORISE");
     text_line(text, "for (size_t i = first; i < end; i++) {");
   }
-  write_element(writer, false);
+  write_element(writer, ALONE);
   text_line(text, "}");
 }
 
@@ -275,10 +314,24 @@ static void write_finish(const Writer *writer) {
   text_line(text, "}");
 }
 
+/* As many elements as the widest array has in one access. */
+static size_t choose_pack(const Executor *executor, const Signature *signature) {
+  size_t widest = 1;
+  for (size_t i = 0; i < signature->count; i++)
+    if (role_is_array(signature->slots[i].role))
+      widest = size_max(widest, type_info(signature->slots[i].type)->size);
+  return sweep_is_chunked(executor) ? 0
+                                    : executor_properties(executor)->dialect->pack_bytes / widest;
+}
+
 void generate_kernels(ProgramSource *source, const Executor *executor, const Signature *signature,
                       const char *element) {
-  Writer writer = {&source->text, signature, element, executor->group_size,
-                   sweep_is_chunked(executor)};
+  Writer writer = {&source->text,
+                   signature,
+                   element,
+                   executor->group_size,
+                   sweep_is_chunked(executor),
+                   choose_pack(executor, signature)};
   Frame frame = frame_for(executor, signature);
   source_open_run(source, &frame, writer.group_size);
   declare_totals(&writer);

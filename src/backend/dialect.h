@@ -24,11 +24,15 @@
  *   mirrored_swap32(p, expected, desired), mirrored_add32(p, value), and the same with 64
  *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *
+ * A dialect that has them also defines mirrored_add_real(p, value), an atomic addition of floats or
+ * doubles, and a faster MIRRORED_GROUP_REDUCE than that of launch/kernels/common.h.
+ *
  * Passing a pointer to a parameter of another type must be an error. */
 #ifndef BACKEND_DIALECT_H
 #define BACKEND_DIALECT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
   const char *prelude;
@@ -41,6 +45,12 @@ typedef struct {
   bool has_address_spaces;
   /* The prelude has MIRRORED_UNROLL_IF_SHORT(bound), to go before a user's loop. */
   bool needs_unroll_hints;
+  /* The prelude has what C++ lacks of C: MIRRORED_LITERAL(type) for a compound literal,
+   * mirrored_void_pointer, and MIRRORED_COMPLEX_double and _float for `double complex`. */
+  bool is_cpp;
+  /* If not 0, the widest access of one work-item, which a MIRRORED_PACK(T, count) makes: a struct
+   * of `T at[count]` that is aligned to its size. */
+  size_t pack_bytes;
 } Dialect;
 
 #endif

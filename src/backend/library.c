@@ -15,14 +15,19 @@ static void *load(const Library *library) {
   return handle ? handle : dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
 }
 
+bool library_bind(void *handle, const char *name, void *function) {
+  void *address = dlsym(handle, name);
+  memcpy(function, &address, sizeof address); /* what POSIX allows for dlsym's result */
+  return address != NULL;
+}
+
 LibraryFunction library_find(Library *library, const char *name) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  LibraryFunction function = NULL;
   pthread_mutex_lock(&mutex);
   if (!library->was_sought) library->handle = load(library);
   library->was_sought = true;
-  void *address = library->handle ? dlsym(library->handle, name) : NULL;
+  if (library->handle) library_bind(library->handle, name, &function);
   pthread_mutex_unlock(&mutex);
-  LibraryFunction function = NULL;
-  memcpy(&function, &address, sizeof function); /* what POSIX allows for dlsym's result */
   return function;
 }

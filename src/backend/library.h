@@ -18,6 +18,9 @@ typedef void (*LibraryFunction)(void);
 /* NULL if the library or the function is missing. */
 LibraryFunction library_find(Library *library, const char *name);
 
+/* Sets the function pointer at `function` from a handle of dlopen's. False if there is none. */
+bool library_bind(void *handle, const char *name, void *function);
+
 /* Calls what library_find gave, as the function that a header declares under that name. */
 #define LIBRARY_CALL(function, name, ...) ((__typeof__(name) *)(function))(__VA_ARGS__)
 

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 
 extern const Backend debug_backend;
-static const Backend cuda_backend = {.name = "cuda"};
+extern const Backend cuda_backend;
 #ifdef MIRRORED_WITH_OPENCL
 extern const Backend opencl_backend;
 #else

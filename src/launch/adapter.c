@@ -30,9 +30,65 @@ static void spell_number(const Token *token, Text *text) {
   }
 }
 
+/* ---- What C++ spells otherwise ---- */
+
+static bool is_void_pointer(const Token *token) {
+  return token_is(token, "void") && token_is(token + 1, "*");
+}
+
+static bool is_real_type(const Token *token) {
+  return token_is_among(token, " float double ");
+}
+
+static bool is_complex_word(const Token *token) {
+  return token_is_among(token, " complex _Complex ");
+}
+
+/* `(type){`, where the brackets belong to no function, macro or statement. */
+static bool starts_compound_literal(const Token *token) {
+  if (!token_is(token, "(") || token->last == token || !token_is(token->last + 1, "{"))
+    return false;
+  const Token *before = token - 1;
+  if (before->kind == TOKEN_WORD && token_is(before - 1, "define"))
+    return before->text + before->length != token->text;
+  return token_is(before, "return") || (before->kind == TOKEN_OTHER && !token_is(before, ")"));
+}
+
+static bool is_part_of_void_pointer(const Token *token) {
+  if (token_is(token, "const")) return is_void_pointer(token + 1);
+  if (token_is(token, "*")) return is_void_pointer(token - 1);
+  return token_is_among(token, " restrict __restrict __restrict__ ") && token_is(token - 1, "*") &&
+         is_void_pointer(token - 2);
+}
+
+static bool qualifies_extent(const Token *token) {
+  static const char qualifiers[] = " static const volatile restrict __restrict __restrict__ ";
+  if (!token_is_among(token, qualifiers)) return false;
+  while (token_is_among(token, qualifiers)) token--;
+  return token_is(token, "[");
+}
+
+/* False if the token is spelt as in C. */
+static bool spell_for_cpp(const Token *token, Text *text) {
+  if (is_void_pointer(token)) {
+    text_add(text, "mirrored_void_pointer ");
+  } else if (is_real_type(token) && (is_complex_word(token + 1) || is_complex_word(token - 1))) {
+    text_printf(text, "MIRRORED_COMPLEX_%.*s", (int)token->length, token->text);
+  } else if (starts_compound_literal(token)) {
+    text_add(text, " MIRRORED_LITERAL(");
+  } else {
+    return is_part_of_void_pointer(token) || qualifies_extent(token) ||
+           (is_complex_word(token) && (is_real_type(token - 1) || is_real_type(token + 1)));
+  }
+  return true;
+}
+
+/* ---- Tokens ---- */
+
 /* A bare `inline` would leave a function undefined wherever a call is not inlined. */
 void adapter_spell(const Token *token, const Dialect *dialect, Text *text) {
   if (token_is_among(token, " inline register ") || is_second_long(token)) return;
+  if (dialect->is_cpp && spell_for_cpp(token, text)) return;
   if (token->kind == TOKEN_NUMBER && strchr("lLuU", token->text[token->length - 1])) {
     spell_number(token, text);
     return;

@@ -16,9 +16,9 @@ static void write_atomic(const Writer *writer, size_t i) {
   if (type_is_complex(argument->type)) {
     text_line(writer->text, "MIRRORED_ATOMIC_COMPLEX_SUM(mirrored_combine%zu, %s, %s, %zu)", i,
               type, part->c_name, bits);
-  } else if (type_is_integer(argument->type) && argument->access == MIRRORED_INC) {
-    text_line(writer->text, "MIRRORED_ATOMIC_INTEGER_SUM(mirrored_combine%zu, %s, %zu)", i, type,
-              bits);
+  } else if (argument->access == MIRRORED_INC) {
+    text_line(writer->text, "MIRRORED_ATOMIC_%s_SUM(mirrored_combine%zu, %s, %zu)",
+              type_is_integer(argument->type) ? "INTEGER" : "REAL", i, type, bits);
   } else {
     text_line(writer->text, "MIRRORED_ATOMIC_SWAPS(mirrored_combine%zu, %s, %zu, %s)", i, type,
               bits, source_combiner(argument->access));

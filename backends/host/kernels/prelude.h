@@ -11,23 +11,6 @@
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wpointer-sign"
 
-/* Strict C11 keeps names such as y1 and gamma free for kernels, but hides these. */
-#ifndef M_PI
-#define M_E 2.718281828459045235360
-#define M_LOG2E 1.442695040888963407360
-#define M_LOG10E 0.434294481903251827651
-#define M_LN2 0.693147180559945309417
-#define M_LN10 2.302585092994045684018
-#define M_PI 3.141592653589793238463
-#define M_PI_2 1.570796326794896619231
-#define M_PI_4 0.785398163397448309616
-#define M_1_PI 0.318309886183790671538
-#define M_2_PI 0.636619772367581343076
-#define M_2_SQRTPI 1.128379167095512573896
-#define M_SQRT2 1.414213562373095048802
-#define M_SQRT1_2 0.707106781186547524401
-#endif
-
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_GLOBAL
 #define MIRRORED_LOCAL

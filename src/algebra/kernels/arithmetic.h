@@ -3,8 +3,10 @@
 
 #if IS_SINGLE
 #define MATH(name) name##f
+#define complex_from CMPLXF
 #else
 #define MATH(name) name
+#define complex_from CMPLX
 #endif
 
 #if IS_INTEGER
@@ -56,10 +58,8 @@
 
 /* As in BLAS. C's own product also recovers infinities, by a call that keeps it out of vectors. */
 MIRRORED_FUNCTION Value multiply(Value a, Value b) {
-  Value product;
-  __real__ product = real_part(a) * real_part(b) - imaginary_part(a) * imaginary_part(b);
-  __imag__ product = real_part(a) * imaginary_part(b) + imaginary_part(a) * real_part(b);
-  return product;
+  return complex_from(real_part(a) * real_part(b) - imaginary_part(a) * imaginary_part(b),
+                      real_part(a) * imaginary_part(b) + imaginary_part(a) * real_part(b));
 }
 
 #endif

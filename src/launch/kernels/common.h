@@ -11,6 +11,7 @@
 
 /* Combines `value` over a group, in a fixed order, and leaves the result in item 0's. `shared` is a
  * MIRRORED_LOCAL array of `size` values, the group's size. Every item must come here. */
+#ifndef MIRRORED_GROUP_REDUCE
 #define MIRRORED_GROUP_REDUCE(combine, value, shared, size)                             \
   do {                                                                                  \
     shared[MIRRORED_ITEM] = value;                                                      \
@@ -23,3 +24,4 @@
     value = shared[MIRRORED_ITEM];                                                      \
     MIRRORED_BARRIER();                                                                 \
   } while (0)
+#endif

@@ -25,8 +25,17 @@
     mirrored_add##bits((MIRRORED_GLOBAL uint##bits##_t *)place, (uint##bits##_t)value); \
   }
 
+#ifdef mirrored_add_real
+#define MIRRORED_ATOMIC_REAL_SUM(name, T, bits)                    \
+  MIRRORED_FUNCTION void name(MIRRORED_GLOBAL T *place, T value) { \
+    mirrored_add_real(place, value);                               \
+  }
+#else
+#define MIRRORED_ATOMIC_REAL_SUM(name, T, bits) MIRRORED_ATOMIC_SWAPS(name, T, bits, MIRRORED_INC)
+#endif
+
 #define MIRRORED_ATOMIC_COMPLEX_SUM(name, T, Part, bits)           \
-  MIRRORED_ATOMIC_SWAPS(name##_part, Part, bits, MIRRORED_INC)     \
+  MIRRORED_ATOMIC_REAL_SUM(name##_part, Part, bits)                \
   MIRRORED_FUNCTION void name(MIRRORED_GLOBAL T *place, T value) { \
     union {                                                        \
       T whole;                                                     \
