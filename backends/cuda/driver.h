@@ -1,5 +1,5 @@
 /* The part of CUDA's driver API that we use, declared here and loaded at run time, so that the
- * library builds and starts without CUDA. tests/backend/cuda_abi.c compares it with cuda.h. */
+ * library builds and starts without CUDA. tests/backend/cuda/abi.c compares it with cuda.h. */
 #ifndef CUDA_DRIVER_H
 #define CUDA_DRIVER_H
 

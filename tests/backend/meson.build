@@ -27,3 +27,7 @@ if opencl_dep.found()
   }
 endif
 test_programs += {'name': 'backend', 'sources': backend_tests}
+
+if cuda_headers_dep.found()
+  subdir('cuda')
+endif

@@ -52,10 +52,10 @@ template <class T> MIRRORED_FUNCTION bool isnormal(T x) {
 #define islessgreater(x, y) ((x) < (y) || (x) > (y))
 
 /* Constants, so that they can stand in a table. */
-#define INFINITY __builtin_huge_valf()
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
-#define NAN __builtin_nanf("")
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 
 #define FLT_RADIX 2
 #define FLT_DIG 6

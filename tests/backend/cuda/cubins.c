@@ -1,0 +1,159 @@
+/* Every built-in kernel compiles to a cubin with no register spills, for the architecture that
+ * TEST_ARCHITECTURE names. A debug context is dressed as a CUDA one whose compiler keeps what it
+ * made and then refuses, so this needs no driver and runs nothing. */
+#include <stdlib.h>
+
+#include "../../../backends/cuda/device.h"
+#include "device/context.h"
+#include "support/folders.h"
+#include "support/harness.h"
+
+static const char compiled_marker[] = "compiled, and refused on purpose";
+
+static Nvrtc nvrtc;
+static Text cubin;
+
+/* Of the functions in ptxas's report. */
+static size_t count_spilling(const char *source) {
+  Text log = {0};
+  text_free(&cubin);
+  ASSERT_OK(nvrtc_compile(&nvrtc, source, "--ptxas-options=-v", &cubin, &log));
+  ASSERT_THAT(memcmp(cubin.data, "\177ELF", 4) == 0, "the binary is not a cubin");
+  static const char stores[] = " bytes spill stores";
+  static const char none[] = " 0 bytes spill stores, 0 bytes spill loads";
+  size_t reported = 0, spilling = 0;
+  for (const char *at = text_string(&log); (at = strstr(at, stores)); at++, reported++)
+    spilling += strncmp(at - 2, none, strlen(none)) != 0;
+  ASSERT_THAT(reported, "ptxas says nothing of spills: %s", text_string(&log));
+  text_free(&log);
+  return spilling;
+}
+
+static MirroredStatus compile_and_refuse(Device *device, const char *source, Text *binary,
+                                         Program **program) {
+  (void)device, (void)binary, (void)program;
+  ASSERT_THAT(count_spilling(source) == 0, "this spills:\n%s", strstr(source, "MirroredWords;"));
+  return FAIL(MIRRORED_ERROR_COMPILE, "%s", compiled_marker);
+}
+
+static void dress_context(Strategy strategy) {
+  const char *architecture = getenv("TEST_ARCHITECTURE");
+  int wanted = architecture ? (int)strtol(architecture, NULL, 10) : 90;
+  ASSERT_OK(nvrtc_find(NEWEST_TOOLKIT, wanted, &nvrtc));
+  ck_assert_int_eq(nvrtc.target.architecture, wanted);
+  setenv("CUDA_CACHE_DISABLE", "1", 1); /* NVRTC's own cache would skip ptxas */
+  setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
+
+  static Backend backend;
+  MirroredContext *context = NULL;
+  ASSERT_OK(mirrored_context_create("debug", &context));
+  test_use_context(context);
+  Executor *executor = context_executor(context, MIRRORED_DEVICE);
+  backend = *executor->device->backend;
+  backend.compile = compile_and_refuse;
+  backend.multiply = NULL;
+  executor->device->backend = &backend;
+  executor->device->properties.dialect = &cuda_dialect;
+  executor->strategy = strategy;
+  executor->group_size = 256;
+}
+
+/* A call either reaches the compiler, or is not for that type. */
+static bool reaches_compiler(MirroredStatus status) {
+  if (status == MIRRORED_ERROR_ARGUMENT) return false;
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, status, compiled_marker);
+  return true;
+}
+
+#define ASSERT_COMPILES(call) ASSERT_FAILS(MIRRORED_ERROR_COMPILE, call, compiled_marker)
+
+static bool has_instruction(const char *ptx) {
+  return memmem(cubin.data, cubin.length, ptx, strlen(ptx)) != NULL;
+}
+
+static MirroredArray *square(MirroredType type) {
+  MirroredArray *array = NULL;
+  ASSERT_OK(mirrored_array_create(test_context(), type, 2, (size_t[]){2, 2}, &array));
+  TEST_DEFER(array);
+  return array;
+}
+
+TEST_LOOP(the_algebra_of_each_type_has_no_spills, HOST_ONLY, TYPE_COUNT) {
+  dress_context(STRATEGY_ATOMICS);
+  MirroredType type = (MirroredType)_i;
+  MirroredArray *x = square(type), *y = square(type), *z = square(type);
+  MirroredScalar two = mirrored_scalar_integer(2), result;
+  ASSERT_COMPILES(mirrored_array_fill(two, x));
+  ASSERT_COMPILES(mirrored_array_scale(two, x));
+  ASSERT_COMPILES(mirrored_array_axpy(two, x, y));
+  ASSERT_COMPILES(mirrored_array_axpby(two, x, two, y));
+  ASSERT_COMPILES(mirrored_array_axpbypcz(two, x, two, y, two, z));
+  ASSERT_COMPILES(mirrored_array_dot(x, y, &result));
+  for (MirroredType to = 0; to <= MIRRORED_COMPLEX128; to++)
+    ASSERT_COMPILES(mirrored_array_cast(x, square(to)));
+
+  size_t optional = 0;
+  for (MirroredUnary op = 0; op <= MIRRORED_UNARY_LOG; op++)
+    optional += reaches_compiler(mirrored_array_unary(op, x, y));
+  for (MirroredBinary op = 0; op <= MIRRORED_BINARY_MAX; op++)
+    optional += reaches_compiler(mirrored_array_binary(op, x, y, z));
+  for (MirroredReduction op = 0; op <= MIRRORED_REDUCE_NORM_INFINITY; op++)
+    optional += reaches_compiler(mirrored_array_reduce(op, x, &result));
+  optional += reaches_compiler(
+      mirrored_array_gemm(MIRRORED_NO_TRANSPOSE, MIRRORED_TRANSPOSE, two, x, y, two, z));
+  if (type_is_complex(type))
+    ASSERT_COMPILES(mirrored_array_unary(MIRRORED_UNARY_ABS, x, square(type_info(type)->part)));
+  ck_assert_uint_eq(optional, type_is_integer(type) ? 12 : type_is_complex(type) ? 16 : 20);
+}
+
+TEST(sweeps_use_wide_accesses_and_reduce_by_shuffles, HOST_ONLY) {
+  dress_context(STRATEGY_ATOMICS);
+  MirroredScalar result;
+  MirroredArray *x = square(MIRRORED_FLOAT32), *y = square(MIRRORED_FLOAT32);
+  ASSERT_COMPILES(mirrored_array_axpy(mirrored_scalar_real(2), x, y));
+  ck_assert(has_instruction("ld.global.v4.") && has_instruction("st.global.v4."));
+  ck_assert(!has_instruction("shfl.sync"));
+  ASSERT_COMPILES(mirrored_array_dot(square(MIRRORED_FLOAT64), square(MIRRORED_FLOAT64), &result));
+  ck_assert(has_instruction("shfl.sync"));
+  ck_assert(has_instruction("ld.global.v2.") || has_instruction("ld.global.nc.v2."));
+}
+
+TEST_LOOP(a_loop_has_no_spills_and_atomics_only_if_it_has_no_colours, HOST_ONLY, 2) {
+  dress_context(_i ? STRATEGY_COLOURS : STRATEGY_ATOMICS);
+  MirroredSet *set = NULL;
+  MirroredMap *map = NULL;
+  MirroredDat *x = NULL, *y = NULL;
+  MirroredParloop *loop = NULL;
+  ASSERT_OK(mirrored_set_create(test_context(), 2, &set));
+  TEST_DEFER(set);
+  ASSERT_OK(mirrored_map_create(set, set, square(MIRRORED_INT32), &map));
+  TEST_DEFER(map);
+  ASSERT_OK(mirrored_dat_create(set, MIRRORED_FLOAT64, 3, &x));
+  TEST_DEFER(x);
+  ASSERT_OK(mirrored_dat_create(set, MIRRORED_FLOAT64, 1, &y));
+  TEST_DEFER(y);
+  ASSERT_OK(mirrored_parloop_create(set, "edge",
+                                    "void edge(const double x[2][3], double *y, double *most) {"
+                                    "  y[0] += x[1][2], y[1] += x[0][1], most[3] = x[0][0];"
+                                    "}",
+                                    &loop));
+  TEST_DEFER(loop);
+  ASSERT_OK(mirrored_parloop_add_dat(loop, x, map, MIRRORED_READ));
+  ASSERT_OK(mirrored_parloop_add_dat(loop, y, map, MIRRORED_INC));
+  ASSERT_OK(mirrored_parloop_add_global(loop, square(MIRRORED_FLOAT64), MIRRORED_MAX));
+  ASSERT_COMPILES(mirrored_parloop_run(loop));
+  ck_assert_int_eq(has_instruction("global.add.f64"), !_i);
+  ck_assert(!has_instruction(".cas."));
+}
+
+TEST(a_planted_spill_is_seen, HOST_ONLY) {
+  dress_context(STRATEGY_ATOMICS);
+  static const char source[] =
+      "namespace mirrored {\n"
+      "extern \"C\" __global__ void __launch_bounds__(1024) crowded(volatile double *data) {\n"
+      "  double held[64];\n"
+      "  _Pragma(\"unroll\") for (int i = 0; i < 64; i++) held[i] = data[i];\n"
+      "  _Pragma(\"unroll\") for (int i = 0; i < 64; i++) data[i] = held[63 - i];\n"
+      "}\n";
+  ck_assert_uint_eq(count_spilling(source), 1);
+}
