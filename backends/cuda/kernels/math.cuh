@@ -51,11 +51,16 @@ template <class T> MIRRORED_FUNCTION bool isnormal(T x) {
 #define islessequal(x, y) ((x) <= (y))
 #define islessgreater(x, y) ((x) < (y) || (x) > (y))
 
-/* Constants, so that they can stand in a table. */
-#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+/* Only the first form is a constant, which can stand in a table. */
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1209
+#define MIRRORED_FLOAT_FROM(bits) __builtin_bit_cast(float, bits)
+#else
+#define MIRRORED_FLOAT_FROM(bits) __int_as_float(bits)
+#endif
+#define INFINITY MIRRORED_FLOAT_FROM(0x7f800000)
+#define NAN MIRRORED_FLOAT_FROM(0x7fc00000)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
-#define NAN __builtin_bit_cast(float, 0x7fc00000)
 
 #define FLT_RADIX 2
 #define FLT_DIG 6
