@@ -3,7 +3,7 @@
 /* Other files are refused: they would differ between backends, and the program cache would not
  * notice a change in one. */
 static const char standard_headers[] =
-    " complex float inttypes limits math stdbool stddef stdint stdlib string ";
+    " complex float inttypes limits math stdalign stdbool stddef stdint stdlib string ";
 
 typedef struct {
   const Outline *outline;
@@ -181,11 +181,11 @@ static void copy_tables(Adapter *adapter, const Declaration *function) {
   adapter->copies_end = function->end;
 }
 
-static bool is_static_constant(const Token *token) {
+/* In a function, such a `static` becomes `const`: a private table, which no kernel can change. */
+static bool starts_static_table(const Token *token) {
   if (!token_is(token, "static")) return false;
-  if (token_is(token - 1, "const")) return true;
-  for (token++; token->kind == TOKEN_WORD; token++)
-    if (token_is(token, "const")) return true;
+  for (; token->kind != TOKEN_END && !token_is(token, ";"); token = token->last + 1)
+    if (token_is(token, "=")) return true;
   return false;
 }
 
@@ -243,8 +243,12 @@ static void write_code(Adapter *adapter, const Token *token, const Declaration *
   if (function && adapter->marks_loops) mark_loop(adapter, token);
 
   bool becomes_private = has_spaces && function && token > function->body &&
-                         is_static_constant(token) && !returns_pointer(function);
-  if (!becomes_private) adapter_spell(token, adapter->dialect, text);
+                         starts_static_table(token) && !returns_pointer(function);
+  if (becomes_private) {
+    text_add(text, "const "); /* as wide as `static`, for the columns in a log */
+  } else {
+    adapter_spell(token, adapter->dialect, text);
+  }
 
   if (has_spaces && around && token == around->end && is_ever_copied(adapter->outline, around))
     text_printf(text, " _Pragma(\"pop_macro(\\\"MIRRORED_COPY%zu\\\")\")",

@@ -24,12 +24,17 @@ static size_t count_subscripts(const Token *token) {
   return count;
 }
 
+static const Token *after_attributes(const Token *token) {
+  while (token_is(token, "__attribute__") && token_is(token + 1, "(")) token = token[1].last + 1;
+  return token;
+}
+
 /* Adds each name of a typedef, and each name that has an initialiser. */
 static bool add_names(Outline *outline, const Token *begin, const Token *end) {
   bool is_type = token_is(begin, "typedef");
   for (const Token *token = begin; token < end; token = token->last + 1) {
     if (token->kind != TOKEN_WORD) continue;
-    const Token *next = after_subscripts(token);
+    const Token *next = after_attributes(after_subscripts(token));
     if (!(is_type ? token_is(next, ",") || next == end : token_is(next, "="))) continue;
     DeclarationKind kind = is_type ? DECLARES_TYPE : DECLARES_TABLE;
     if (!add(outline, (Declaration){kind, token, begin, end, NULL})) return false;
@@ -38,11 +43,18 @@ static bool add_names(Outline *outline, const Token *begin, const Token *end) {
   return true;
 }
 
+/* Passes the `extern "C" {` or the `}` that a text for both C and C++ has under an #ifdef. */
+static const Token *after_linkage(const Token *token) {
+  while (token_is(token, "}")) token++;
+  if (!token_is(token, "extern") || !token_is(token + 1, "\"C\"")) return token;
+  return token + 2 + token_is(token + 2, "{");
+}
+
 static bool read_declarations(Outline *outline) {
-  const Token *begin = outline->tokens.code;
+  const Token *begin = after_linkage(outline->tokens.code);
   const Token *previous = begin - 1;
   bool has_initialiser = false;
-  for (const Token *token = begin; token->kind != TOKEN_END; token = token->last + 1) {
+  for (const Token *token = begin; token->kind != TOKEN_END;) {
     has_initialiser |= token_is(token, "=");
     bool is_body = token_is(token, "{") && token_is(previous, "(") && !has_initialiser &&
                    previous[-1].kind == TOKEN_WORD && !token_is(previous - 1, "__attribute__");
@@ -50,11 +62,12 @@ static bool read_declarations(Outline *outline) {
         !add(outline, (Declaration){DECLARES_FUNCTION, previous - 1, begin, token->last, token}))
       return false;
     if (token_is(token, ";") && !add_names(outline, begin, token)) return false;
-    if (is_body || token_is(token, ";")) {
-      begin = token->last + 1;
+    previous = token;
+    token = token->last + 1;
+    if (is_body || token_is(previous, ";")) {
+      token = begin = after_linkage(token);
       has_initialiser = false;
     }
-    previous = token;
   }
   return true;
 }
@@ -116,7 +129,7 @@ static void read_parameter(const Outline *outline, const Token *begin, const Tok
                            Parameter *parameter) {
   *parameter = (Parameter){.begin = begin};
   const Declaration *type = NULL;
-  for (const Token *token = begin; token < end; token++) {
+  for (const Token *token = begin; (token = after_attributes(token)) < end; token++) {
     if (token_is(token, "[")) {
       add_extent(parameter, token);
       token = token->last;

@@ -56,6 +56,7 @@ TEST(a_parameter_has_a_name_a_rank_and_constness, HOST_ONLY) {
                                   "e const*[", "g [[", "h ",        ""};
   for (size_t i = 0; i < LENGTH(expected); i++) check_parameter(text, i, expected[i]);
   check_parameter("void f() {}", 0, "");
+  check_parameter("void f(const int *a __attribute__((aligned(2 * 4)))) {}", 0, "a const*");
 }
 
 static bool escapes(const char *text, size_t rank) {

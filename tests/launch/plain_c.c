@@ -4,7 +4,8 @@
 
 #include "mesh/objects.h"
 
-extern const char language_text[], tables_text[], headers_text[], included_text[], complexes_text[];
+extern const char language_text[], tables_text[], headers_text[], included_text[], complexes_text[],
+    generated_text[];
 
 /* A kernel's first argument holds 2, which no compiler can know. Its second gets the line of the
  * last check that held, and of the last that did not. */
@@ -31,6 +32,10 @@ TEST(helpers_macros_and_names_that_opencl_reserves_work, ANY_DEVICE) {
 
 TEST(constant_tables_can_be_indexed_and_pointed_at, ANY_DEVICE) {
   run_checks("tables", tables_text);
+}
+
+TEST(tables_may_be_aligned_and_inside_a_guard_for_cplusplus, ANY_DEVICE) {
+  run_checks("generated", generated_text);
 }
 
 TEST(maths_and_integer_types_need_no_include, ANY_DEVICE) {

@@ -54,6 +54,8 @@ MIRRORED_WIDTH(8) MIRRORED_WIDTH(16) MIRRORED_WIDTH(32) MIRRORED_WIDTH(64)
 #define NULL 0
 #endif
 #define offsetof(type, member) __builtin_offsetof(type, member)
+#define alignas _Alignas
+#define alignof _Alignof
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
 
