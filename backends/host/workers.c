@@ -38,9 +38,25 @@ struct Workers {
   pthread_mutex_t mutex;
   pthread_cond_t wake;
   size_t threads, started;
+  size_t forks; /* as counted when the threads were started */
   bool tried_to_start;
   Share shares[];
 };
+
+/* The child of a fork has none of the threads, and their mutex may be in any state. */
+static atomic_size_t forks;
+
+static void count_fork(void) {
+  forks++;
+}
+
+static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, count_fork);
+}
+
+static bool has_lost_threads(const Workers *workers) {
+  return workers->tried_to_start && workers->forks != forks;
+}
 
 size_t available_cores(void) {
 #ifdef __linux__
@@ -95,6 +111,9 @@ static void *work(void *argument) {
 
 /* The application's signals are for its own threads; faults still reach its handlers. */
 static void start(Workers *workers) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+  workers->forks = forks;
   workers->tried_to_start = true;
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes) != 0) return;
@@ -128,18 +147,26 @@ Workers *workers_create(size_t threads) {
   return workers;
 }
 
-void workers_destroy(Workers *workers) {
-  if (!workers) return;
+static void stop(Workers *workers) {
   workers->stopping = true;
   wake_all(workers);
   for (size_t i = 1; i <= workers->started; i++) pthread_join(workers->shares[i].thread, NULL);
   pthread_cond_destroy(&workers->wake);
   pthread_mutex_destroy(&workers->mutex);
+}
+
+void workers_destroy(Workers *workers) {
+  if (workers && !has_lost_threads(workers)) stop(workers);
   free(workers);
 }
 
+/* Lost threads stay claimed. */
+static bool claim(Workers *workers) {
+  return !atomic_exchange(&workers->busy, true) && !has_lost_threads(workers);
+}
+
 void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count) {
-  if (count < 2 || workers->threads < 2 || atomic_exchange(&workers->busy, true)) {
+  if (count < 2 || workers->threads < 2 || !claim(workers)) {
     for (size_t i = 0; i < count; i++) task(data, i);
     return;
   }

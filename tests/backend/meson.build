@@ -1,4 +1,4 @@
-backend_tests = files('debug.c', 'host_compiler.c')
+backend_tests = files('debug.c', 'fork.c', 'host_compiler.c')
 if opencl_dep.found()
   backend_tests += files('oclgrind.c', 'opencl_interop.c', 'opencl_order.c')
 
