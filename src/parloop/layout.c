@@ -86,12 +86,19 @@ static void place_operands(const Signature *signature, Layout *layout) {
   layout->partials_operand = layout->slot_bytes ? layout->operands++ : NO_OPERAND;
 }
 
+static bool is_table(const Argument *argument) {
+  return argument->kind == ARGUMENT_GLOBAL && argument->access == MIRRORED_READ &&
+         argument->components > MAX_COPIED_GLOBAL;
+}
+
+static const char table_remedy[] =
+    "; a READ Global has no limit if its parameter is const, and is only subscripted in a kernel "
+    "that has no prototype";
+
 static ElementArgument describe(const Argument *argument, const Element *element, size_t index) {
-  bool is_table = argument->kind == ARGUMENT_GLOBAL && argument->access == MIRRORED_READ &&
-                  argument->components > MAX_COPIED_GLOBAL;
   return (ElementArgument){argument->type, argument->kind == ARGUMENT_INDIRECT ? argument->rows : 0,
                            argument->components,
-                           is_table && element_reads_in_buffer(element, index)};
+                           is_table(argument) && element_reads_in_buffer(element, index)};
 }
 
 MirroredStatus layout_choose(const Signature *signature, const Executor *executor, Element *element,
@@ -107,8 +114,9 @@ MirroredStatus layout_choose(const Signature *signature, const Executor *executo
     size_t row_bytes = argument->components * type_info(argument->type)->size;
     if (row_bytes > (MAX_ELEMENT_BYTES - bytes) / argument->rows)
       return FAIL_ARGUMENT("argument %zu: with its %zu by %zu values, one element's arguments pass "
-                           "the limit of %d KiB",
-                           i, argument->rows, argument->components, MAX_ELEMENT_BYTES >> 10);
+                           "the limit of %d KiB%s",
+                           i, argument->rows, argument->components, MAX_ELEMENT_BYTES >> 10,
+                           is_table(argument) ? table_remedy : "");
     width += argument_width(argument);
     bytes += argument_bytes(argument);
   }

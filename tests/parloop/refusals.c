@@ -231,4 +231,7 @@ TEST(the_arguments_of_one_element_have_a_limit, ANY_DEVICE) {
   ASSERT_REFUSED(RUN(set, "pair", pair, GLOBAL(INC, test_array(MIRRORED_FLOAT64, 70000, NULL)),
                      DIRECT(READ, wide)),
                  "argument 0", "512 KiB");
+  ASSERT_REFUSED(RUN(set, "look", "void look(double *table) {}",
+                     GLOBAL(READ, test_array(MIRRORED_FLOAT64, 70000, NULL))),
+                 "512 KiB", "if its parameter is const");
 }
