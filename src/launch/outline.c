@@ -55,6 +55,8 @@ static bool read_declarations(Outline *outline) {
   const Token *previous = begin - 1;
   bool has_initialiser = false;
   for (const Token *token = begin; token->kind != TOKEN_END;) {
+    /* A macro before it may have written whole functions, and so needs no semicolon. */
+    if (token_is(previous, "(") && token_is_among(token, " static typedef ")) begin = token;
     has_initialiser |= token_is(token, "=");
     bool is_body = token_is(token, "{") && token_is(previous, "(") && !has_initialiser &&
                    previous[-1].kind == TOKEN_WORD && !token_is(previous - 1, "__attribute__");

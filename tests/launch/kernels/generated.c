@@ -18,6 +18,16 @@ static double second(const double *values) {
 }
 #endif
 
+#define DEFINE_TWICE(T)     \
+  inline T twice_##T(T a) { \
+    return 2 * a;           \
+  }
+DEFINE_TWICE(int)
+static const double after_macro[2] = {15, 16};
+DEFINE_TWICE(double)
+typedef double Row[2];
+static const Row rows[1] = {{17, 18}};
+
 static const double outside[2] = {5, 6};
 
 void generated(const double *__restrict__ two __attribute__((unused)), int *lines) {
@@ -28,5 +38,6 @@ void generated(const double *__restrict__ two __attribute__((unused)), int *line
   int i = (int)two[0] - 1;
   CHECK(after[i] == 2 && second(after) == 2 && second(before) == 4 && second(outside) == 6);
   CHECK(first[i] == 8 && second(between) == 10 && by_typedef[i] == 12 && never_written[i] == 14);
+  CHECK(twice_double(second(after_macro)) == 32 && second(rows[twice_int(i) - 2]) == 18);
   CHECK(alignof(int32_t) == 4);
 }
