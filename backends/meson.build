@@ -9,6 +9,7 @@ if opencl_dep.found()
     'opencl/dialect.c',
     'opencl/discovery.c',
     'opencl/errors.c',
+    'opencl/exit.c',
     'opencl/memory.c',
     'opencl/opencl.c',
     'opencl/program.c',

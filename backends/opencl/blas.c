@@ -80,12 +80,14 @@ MirroredStatus opencl_multiply(Device *device, const Product *product, Fence **d
   /* Its gemv multiplies y by a beta of zero, which would keep a NaN that the memory held. */
   if (is_gemv && !product->reads_c)
     TRY(opencl_zero(device, product->c.buffer, product->c.offset, results * size, NULL));
+  bool is_first = !opencl->has_used_clblast;
   opencl->has_used_clblast = true;
   /* Only its last kernel writes c, so after a failure ours can still do the work. */
   if ((is_gemv ? gemv : gemm)(function, product, opencl->compute, (cl_event *)done) !=
       CLBlastSuccess)
     return MIRRORED_ERROR_UNAVAILABLE;
   clFlush(opencl->compute);
+  if (is_first) opencl_drain_at_exit(opencl);
   return MIRRORED_OK;
 }
 

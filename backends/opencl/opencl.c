@@ -51,6 +51,7 @@ static MirroredStatus set_up(OpenCL *opencl, const Options *options, void *queue
 
 static void close_opencl(Device *device) {
   OpenCL *opencl = (OpenCL *)device;
+  opencl_forget_at_exit(opencl);
 #ifdef MIRRORED_WITH_CLBLAST
   opencl_leave_clblast(opencl);
 #endif

@@ -15,7 +15,7 @@ typedef enum {
   BUFFERS_SVM,      /* over fine-grained shared virtual memory */
 } BufferSource;
 
-typedef struct {
+typedef struct OpenCL {
   Device base;
   cl_device_id id;
   cl_context context;
@@ -30,6 +30,7 @@ typedef struct {
   /* The error of queued work that failed. After it, no buffer can be trusted. */
   atomic_int fault;
   bool has_used_clblast;
+  struct OpenCL *next_watched; /* in the list of exit.c */
 } OpenCL;
 
 /* discovery.c: devices are numbered through all platforms. */
@@ -43,6 +44,10 @@ void opencl_device_text(cl_device_id id, cl_device_info which, Text *text);
 
 /* errors.c: OK, or the status and message for the error of the named call. */
 MirroredStatus opencl_check(cl_int error, const char *call);
+
+/* exit.c: the first is for after a compilation, and the second for when the device closes. */
+void opencl_drain_at_exit(OpenCL *opencl);
+void opencl_forget_at_exit(const OpenCL *opencl);
 
 /* memory.c */
 MirroredStatus opencl_choose_buffers(OpenCL *opencl, ZeroCopy wish);

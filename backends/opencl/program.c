@@ -96,6 +96,7 @@ MirroredStatus opencl_compile(Device *device, const char *source, Text *binary, 
   TRY(opencl_check(error, "clCreateProgramWithSource"));
   TRY(build(opencl, handle, program));
   if (binary) read_binary(opencl, handle, binary);
+  opencl_drain_at_exit(opencl);
   return MIRRORED_OK;
 }
 
@@ -106,7 +107,9 @@ MirroredStatus opencl_load(Device *device, const char *binary, size_t bytes, Pro
   cl_program handle =
       clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &bytes, &data, NULL, &error);
   TRY(opencl_check(error, "clCreateProgramWithBinary"));
-  return build(opencl, handle, program);
+  TRY(build(opencl, handle, program));
+  opencl_drain_at_exit(opencl);
+  return MIRRORED_OK;
 }
 
 MirroredStatus opencl_find_kernel(Program *program, const char *name, Kernel **kernel) {

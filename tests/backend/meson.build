@@ -1,6 +1,6 @@
 backend_tests = files('debug.c', 'fork.c', 'host_compiler.c')
 if opencl_dep.found()
-  backend_tests += files('oclgrind.c', 'opencl_interop.c', 'opencl_order.c')
+  backend_tests += files('oclgrind.c', 'opencl_exit.c', 'opencl_interop.c', 'opencl_order.c')
 
   # The functions that shim.c stands in for.
   shimmed = [
