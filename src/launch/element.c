@@ -165,7 +165,8 @@ void element_define(const Element *element, Text *text) {
   const Token *in_buffers[LAUNCH_MAX_BUFFERS + 1] = {0};
   for (size_t i = 0, marked = 0; i < element->count; i++)
     if (element->arguments[i].is_in_buffer) in_buffers[marked++] = find_parameter(element, i).begin;
-  write_line_directive("", element->label, text);
+  /* With the bare label, GCC's log would quote from any file that happens to have that name. */
+  write_line_directive("the source of ", element->label, text);
   adapter_write(&element->outline, element->dialect, in_buffers, element->unrolls, text);
 
   write_line_directive("the call of ", element->label, text);

@@ -1,7 +1,10 @@
 /* Kernels that are COMPILE on every device, and what the message says. */
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "mesh/objects.h"
+#include "support/folders.h"
 
 /* The kernel "mass" gets [3][2] values of that type, and must leave them alone. */
 static MirroredStatus run_mass(MirroredType type, const char *source) {
@@ -74,6 +77,14 @@ TEST(the_log_has_the_users_own_line_numbers, FAST_DEVICES) {
                  "  x[1] = misspelt;\n"
                  "}\n",
                  "mass:9:", "misspelt");
+}
+
+TEST(the_log_quotes_no_file_that_has_the_kernels_name, HOST_ONLY) {
+  const char *folder = test_folder();
+  test_script(test_path(folder, "mass"), "unrelated");
+  ck_assert_int_eq(chdir(folder), 0);
+  ASSERT_REFUSED("void mass(double *x) { misspelt; }", "mass:1:");
+  ck_assert_ptr_null(strstr(mirrored_last_error(), "#!"));
 }
 
 TEST(other_files_cannot_be_included, ANY_DEVICE) {
