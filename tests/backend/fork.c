@@ -20,6 +20,7 @@ TEST(a_forked_child_can_use_and_destroy_a_context_that_has_threads, HOST_ONLY) {
   MirroredArray *x = NULL;
   ASSERT_OK(mirrored_array_create(context, MIRRORED_FLOAT64, 1, (size_t[]){COUNT}, &x));
   ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(1), x));
+  usleep(50000); /* so that the threads have stopped spinning, and wait on their condition */
   pid_t child = fork();
   if (child == 0) {
     (void)signal(SIGALRM, SIG_DFL);
