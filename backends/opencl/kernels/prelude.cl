@@ -24,6 +24,8 @@ typedef signed char mirrored_int8;
 #define NULL 0
 #endif
 #define offsetof(type, member) __builtin_offsetof(type, member)
+#define alignas _Alignas
+#define alignof _Alignof
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
 
