@@ -9,12 +9,13 @@ extern const char cuda_complex_text[];
 const Dialect cuda_dialect = {
     .prelude = cuda_prelude_text,
     .complex_prelude = cuda_complex_text,
-    .reserved = " and and_eq asm bitand bitor catch char8_t char16_t char32_t class co_await "
-                "co_return co_yield compl concept const_cast consteval constexpr constinit "
-                "decltype delete dynamic_cast explicit export friend mutable namespace new "
-                "noexcept not not_eq nullptr operator or or_eq private protected public "
-                "reinterpret_cast requires static_cast template this throw try typeid typename "
-                "using virtual xor xor_eq ",
+    .reserved =
+        " __cplusplus and and_eq asm bitand bitor catch char8_t char16_t char32_t class co_await "
+        "co_return co_yield compl concept const_cast consteval constexpr constinit "
+        "decltype delete dynamic_cast explicit export friend mutable namespace new "
+        "noexcept not not_eq nullptr operator or or_eq private protected public "
+        "reinterpret_cast requires static_cast template this throw try typeid typename "
+        "using virtual xor xor_eq ",
     .is_cpp = true,
     .pack_bytes = 16,
 };
