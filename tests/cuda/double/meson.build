@@ -1,0 +1,36 @@
+# A stand-in for the CUDA driver, alone in its folder and never installed. It is optimised in every
+# build, since it interprets each kernel.
+subdir('ptx')
+
+double_exports = meson.current_source_dir() / 'exports.map'
+cuda_double = shared_library(
+  'cuda',
+  files(
+    'allocations.c',
+    'calls.c',
+    'contexts.c',
+    'controls.c',
+    'copies.c',
+    'devices.c',
+    'errors.c',
+    'events.c',
+    'image.c',
+    'injection.c',
+    'kernels.c',
+    'legacy.c',
+    'objects.c',
+    'races.c',
+    'reports.c',
+    'settings.c',
+    'streams.c',
+    'work.c',
+  ),
+  ptx_sources,
+  soversion: '1',
+  c_args: '-D_GNU_SOURCE',
+  dependencies: [cuda_headers_dep, system_deps],
+  link_args: ['-Wl,--version-script=' + double_exports, '-Wl,-z,nodelete'],
+  link_depends: double_exports,
+  override_options: ['optimization=2'],
+)
+cuda_double_folder = meson.current_build_dir()
