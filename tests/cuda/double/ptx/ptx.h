@@ -13,8 +13,8 @@ typedef struct {
   char text[512];
 } PtxMessage;
 
-/* NULL, with a message, for text that is not PTX. An opcode that it does not know stops the process,
- * with its name and line, so that no kernel is ever run in part. */
+/* NULL, with a message, for text that is not PTX. An opcode that it does not know stops the
+ * process, with its name and line, so that no kernel is ever run in part. */
 PtxModule *ptx_load(const char *text, PtxMessage *message);
 void ptx_unload(PtxModule *module);
 
@@ -51,6 +51,9 @@ typedef struct {
   /* False if no allocation that the kernel may use holds the address. */
   bool (*find_region)(void *user, uint64_t address, PtxRegion *region);
   void *user;
+  /* Optional. Before ptx_run returns, it is told of each run of adjacent bytes of an allocation
+   * that the grid read, and of each that it wrote or updated atomically. */
+  void (*touched)(void *user, uint64_t address, size_t bytes, bool wrote);
 } PtxLaunch;
 
 typedef enum {
