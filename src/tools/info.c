@@ -7,15 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/check.h"
+
 enum { EXIT_USAGE = 2 };
 
 static const char help[] =
     "Usage: mirrored-info [--resources | RESOURCE]\n"
+    "       mirrored-info --check [RESOURCE]\n"
     "\n"
     "Lists each device with the resource string that opens it, and says why any backend is\n"
     "unavailable. With a resource string, such as opencl:0,zero_copy=off, describes what it "
     "opens.\n"
     "\n"
+    "  --check      check arrays, algebra and loops on that device, or on the default one; fail "
+    "if\n"
+    "               any result differs from the host's. It takes up to a minute the first time\n"
     "  --resources  print only the resource strings of the usable devices, one on each line\n"
     "  --version    print the library's version\n"
     "  --help       print this text\n";
@@ -111,13 +117,20 @@ static int run(const char *argument) {
   return EXIT_SUCCESS;
 }
 
+static int check(const char *resource) {
+  return check_resource(resource) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv) {
-  if (argc > 2) {
-    fputs("mirrored-info: takes at most one argument; see --help\n", stderr);
+  bool checks = argc > 1 && strcmp(argv[1], "--check") == 0;
+  if (argc > 2 + checks) {
+    fprintf(stderr, "mirrored-info: %stakes at most one argument; see --help\n",
+            checks ? "--check " : "");
     return EXIT_USAGE;
   }
-  int status = run(argc > 1 ? argv[1] : NULL);
-  if (fflush(stdout) == 0) return status;
+  const char *argument = argc > 1 + checks ? argv[1 + checks] : NULL;
+  int status = checks ? check(argument) : run(argument);
+  if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   fprintf(stderr, "mirrored-info: cannot write to standard output: %s\n", strerror(errno));
   return EXIT_FAILURE;
 }
