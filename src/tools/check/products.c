@@ -9,18 +9,16 @@ typedef struct {
   bool is_gemm;
   MirroredType type;
   MirroredTranspose op_a, op_b;
-  const char *options;
+  bool is_own_kernel;
 } Case;
 
-static const char own_kernel[] = "deterministic=on";
-
 static const Case cases[] = {
-    {false, MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_NO_TRANSPOSE, NULL},
-    {true, MIRRORED_FLOAT64, MIRRORED_TRANSPOSE, MIRRORED_NO_TRANSPOSE, NULL},
-    {false, MIRRORED_COMPLEX128, MIRRORED_CONJUGATE_TRANSPOSE, MIRRORED_NO_TRANSPOSE, NULL},
-    {true, MIRRORED_COMPLEX64, MIRRORED_NO_TRANSPOSE, MIRRORED_CONJUGATE_TRANSPOSE, NULL},
-    {false, MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_NO_TRANSPOSE, own_kernel},
-    {true, MIRRORED_COMPLEX64, MIRRORED_NO_TRANSPOSE, MIRRORED_CONJUGATE_TRANSPOSE, own_kernel},
+    {false, MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_NO_TRANSPOSE, false},
+    {true, MIRRORED_FLOAT64, MIRRORED_TRANSPOSE, MIRRORED_NO_TRANSPOSE, false},
+    {false, MIRRORED_COMPLEX128, MIRRORED_CONJUGATE_TRANSPOSE, MIRRORED_NO_TRANSPOSE, false},
+    {true, MIRRORED_COMPLEX64, MIRRORED_NO_TRANSPOSE, MIRRORED_CONJUGATE_TRANSPOSE, false},
+    {false, MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_NO_TRANSPOSE, true},
+    {true, MIRRORED_COMPLEX64, MIRRORED_NO_TRANSPOSE, MIRRORED_CONJUGATE_TRANSPOSE, true},
 };
 
 /* A matrix that op makes rows by columns. */
@@ -71,7 +69,7 @@ static void run_once(Trial *trial, const Case *test, Number beta) {
 
 static void run_case(Trial *trial, const void *data) {
   const Case *test = data;
-  if (test->options) trial_reopen(trial, test->options);
+  if (test->is_own_kernel) trial_reopen(trial, "strategy=auto,deterministic=on");
   run_once(trial, test, number_as(test->type, -1.5 + 0.25 * I));
   run_once(trial, test, 0);
 }
@@ -80,8 +78,7 @@ void check_products(Session *session) {
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     Case test = cases[i];
     test.type = usable_type(session->context, test.type);
-    trial_run(session, run_case, &test, "algebra: %s, %s%s%s", test.is_gemm ? "gemm" : "gemv",
-              mirrored_type_name(test.type), test.options ? ", " : "",
-              test.options ? test.options : "");
+    trial_run(session, run_case, &test, "algebra: %s, %s%s", test.is_gemm ? "gemm" : "gemv",
+              mirrored_type_name(test.type), test.is_own_kernel ? ", with no BLAS" : "");
   }
 }
