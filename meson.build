@@ -55,10 +55,10 @@ subdir('include')
 subdir('backends')
 subdir('src')
 subdir('examples')
-subdir('tests')
-if get_option('benchmarks')
+if get_option('benchmarks') or cuda_headers_dep.found()
   subdir('benchmarks')
 endif
+subdir('tests')
 
 summary(
   {

@@ -12,18 +12,61 @@ bench_dep = declare_dependency(
   dependencies: [mirrored_dep, m_dep],
 )
 
-harness_sources = files(
-  'harness/check.c',
-  'harness/child.c',
-  'harness/data.c',
-  'harness/race.c',
-  'harness/table.c',
+harness_library = static_library(
+  'harness',
+  ['harness/check.c', 'harness/child.c', 'harness/data.c', 'harness/race.c', 'harness/table.c'],
+  dependencies: bench_dep,
 )
+
+# ---- The P1 Laplacian: every side uses the element kernels of mirrored-poisson ----
+
+kernels = '../examples/poisson/kernels'
+laplacian_sources = files('laplacian/action.c', 'laplacian/grid.c', 'laplacian/serial.c')
+sweeps = []
+foreach shape, sweep : {'triangle': 'sweep_triangles', 'tetrahedron': 'sweep_tetrahedra'}
+  laplacian_sources += custom_target(
+    shape + '_kernel',
+    input: [kernels / shape + '.c', kernels / 'laplacian.c'],
+    output: shape + '_kernel.c',
+    command: [embed, '@OUTPUT@', shape + '_kernel', '@INPUT@'],
+  )
+  sweeps += static_library(
+    sweep,
+    'laplacian/sweep.c',
+    c_args: ['-DSWEEP=' + sweep, '-DGEOMETRY="@0@.c"'.format(shape)],
+    include_directories: include_directories(kernels),
+    dependencies: bench_dep,
+  )
+endforeach
+laplacian_dep = declare_dependency(
+  link_with: static_library(
+    'laplacian',
+    laplacian_sources,
+    link_with: [sweeps, harness_library],
+    dependencies: bench_dep,
+  ),
+  dependencies: bench_dep,
+)
+
+# ---- On a GPU; scripts/gpu-check runs this, and it needs nothing below ----
+
+if cuda_headers_dep.found()
+  subdir('gpu')
+endif
+if not get_option('benchmarks')
+  subdir_done()
+endif
+
+harness_libraries = [harness_library]
 if opencl_dep.found()
-  harness_sources += files('harness/raw_opencl.c')
+  harness_libraries += static_library(
+    'raw_opencl',
+    'harness/raw_opencl.c',
+    dependencies: [bench_dep, opencl_dep],
+  )
 endif
 harness_dep = declare_dependency(
-  link_with: static_library('harness', harness_sources, dependencies: [bench_dep, opencl_dep]),
+  link_with: harness_libraries,
   dependencies: [bench_dep, opencl_dep],
 )
 
@@ -109,33 +152,14 @@ if openblas_dep.found()
   )
 endif
 
-# ---- The P1 Laplacian: both sides use the element kernels of mirrored-poisson ----
+# ---- The P1 Laplacian on CPUs ----
 
 if openmp_dep.found()
-  kernels = '../examples/poisson/kernels'
-  laplacian_sources = files('laplacian/action.c', 'laplacian/grid.c', 'laplacian/openmp.c')
-  sweeps = []
-  foreach shape, sweep : {'triangle': 'sweep_triangles', 'tetrahedron': 'sweep_tetrahedra'}
-    laplacian_sources += custom_target(
-      shape + '_kernel',
-      input: [kernels / shape + '.c', kernels / 'laplacian.c'],
-      output: shape + '_kernel.c',
-      command: [embed, '@OUTPUT@', shape + '_kernel', '@INPUT@'],
-    )
-    sweeps += static_library(
-      sweep,
-      'laplacian/sweep.c',
-      c_args: ['-DSWEEP=' + sweep, '-DGEOMETRY="@0@.c"'.format(shape)],
-      include_directories: include_directories(kernels),
-      dependencies: bench_dep,
-    )
-  endforeach
   foreach name, main : {'laplacian': 'laplacian/main.c', 'growth': 'laplacian/growth.c'}
     executable(
       'bench-' + name,
-      [main, laplacian_sources],
-      link_with: sweeps,
-      dependencies: [harness_dep, openmp_dep],
+      [main, 'laplacian/openmp.c'],
+      dependencies: [laplacian_dep, harness_dep, openmp_dep],
     )
   endforeach
 endif

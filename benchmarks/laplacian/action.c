@@ -2,9 +2,6 @@
 
 #include "harness/harness.h"
 
-/* The element kernels of mirrored-poisson, as text. */
-extern const char triangle_kernel[], tetrahedron_kernel[];
-
 static MirroredDat *field(MirroredSet *nodes, size_t components, const double *values) {
   MirroredDat *dat;
   check(mirrored_dat_create(nodes, MIRRORED_FLOAT64, components, &dat));

@@ -6,6 +6,9 @@
 
 #include "grid.h"
 
+/* The element kernels of mirrored-poisson, as text. */
+extern const char triangle_kernel[], tetrahedron_kernel[];
+
 typedef struct {
   MirroredContext *context;
   MirroredParloop *loop;

@@ -4,7 +4,7 @@
 
 #include "action.h"
 #include "harness/harness.h"
-#include "openmp.h"
+#include "serial.h"
 
 enum { LARGE, USUAL, SIZES };
 

@@ -10,6 +10,7 @@
 #include "action.h"
 #include "harness/harness.h"
 #include "openmp.h"
+#include "serial.h"
 
 enum { MAX_DEVICES = 8 };
 

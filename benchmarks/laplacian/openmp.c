@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/harness.h"
+#include "serial.h"
 
 static size_t block_end(const Grid *grid, size_t block_size, size_t block) {
   return (block + 1) * block_size < grid->cells ? (block + 1) * block_size : grid->cells;
@@ -32,10 +33,6 @@ static Colouring colour_blocks(const Grid *grid, size_t block_size) {
   free(colour_of);
   free(seen);
   return made;
-}
-
-static void sweep(const Grid *grid, size_t first, size_t end, double *y) {
-  (grid->dimension == 2 ? sweep_triangles : sweep_tetrahedra)(grid, first, end, y);
 }
 
 double baseline_run(void *baseline) {
@@ -85,10 +82,4 @@ Baseline baseline_create(const Grid *grid) {
 void baseline_destroy(Baseline *baseline) {
   free(baseline->colouring.blocks);
   free(baseline->y);
-}
-
-double *serial_action(const Grid *grid) {
-  double *y = allocate(grid->nodes, sizeof *y);
-  sweep(grid, 0, grid->cells, y);
-  return y;
 }

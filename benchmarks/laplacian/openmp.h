@@ -28,11 +28,4 @@ double baseline_run(void *baseline);
 
 void baseline_destroy(Baseline *baseline);
 
-/* y = K u on one thread, cell after cell, in a new array for free(). */
-double *serial_action(const Grid *grid);
-
-/* Add the shares of cells [first, end) to y. */
-void sweep_triangles(const Grid *grid, size_t first, size_t end, double *y);
-void sweep_tetrahedra(const Grid *grid, size_t first, size_t end, double *y);
-
 #endif

@@ -1,6 +1,6 @@
 /* The baseline's inner loop. It is compiled once for each shape of cell, with SWEEP as its name and
  * the geometry of that shape from mirrored-poisson. */
-#include "openmp.h"
+#include "serial.h"
 
 #include GEOMETRY // NOLINT(bugprone-suspicious-include): kernels are text to be included
 

@@ -18,18 +18,27 @@ quietly() {
   return 1
 }
 
-# build DIRECTORY MESON_OPTION...
-build() {
+# configure DIRECTORY MESON_OPTION...
+configure() {
   local directory=$1 again=()
   shift
   echo "Building in $directory" >&2
   if [[ -f $directory/build.ninja ]]; then again=(--reconfigure); fi
-  quietly meson setup ${again[@]+"${again[@]}"} "$@" "$directory" "$ROOT" || return 1
+  quietly meson setup ${again[@]+"${again[@]}"} "$@" "$directory" "$ROOT"
+}
+
+# compile DIRECTORY [TARGET...]
+compile() {
   if [[ -t 2 ]]; then
-    meson compile -C "$directory" >&2
+    meson compile -C "$@" >&2
   else
-    quietly meson compile -C "$directory"
+    quietly meson compile -C "$@"
   fi
+}
+
+# build DIRECTORY MESON_OPTION...
+build() {
+  configure "$@" && compile "$1"
 }
 
 # run_tests DIRECTORY MESON_TEST_OPTION...

@@ -1,0 +1,19 @@
+# Built wherever there is a toolkit, since the tests run it at a tiny size.
+bench_gpu = executable(
+  'bench-gpu',
+  files('laplacian.c', 'main.c', 'raw_cuda.c', 'transfers.c', 'vectors.c'),
+  custom_target(
+    'atomic_action_text',
+    input: 'kernels/atomic_action.cu',
+    output: 'atomic_action_text.c',
+    command: [embed, '@OUTPUT@', 'atomic_action_text', '@INPUT@'],
+  ),
+  c_args: '-DCUPY_PEER="@0@"'.format(meson.current_source_dir() / 'cupy_peer.py'),
+  dependencies: [
+    laplacian_dep,
+    cuda_headers_dep,
+    cc.find_library('nvrtc', dirs: cuda_library_folder),
+    system_deps,
+  ],
+  build_rpath: cuda_library_folder,
+)
