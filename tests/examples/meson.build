@@ -24,6 +24,20 @@ foreach name, resource : program_devices
   program_tests += [['first', name]]
 endforeach
 
+faulty_calls = ['array_axpy', 'array_cast', 'array_dot', 'array_gemm', 'array_prefetch']
+faulty_calls += ['array_scale', 'parloop_add_global', 'parloop_run']
+faulty_info = executable(
+  'faulty-info',
+  'planted_faults.c',
+  objects: mirrored_info.extract_all_objects(recursive: false),
+  include_directories: include_directories('..'),
+  link_args: '-Wl,--wrap=mirrored_' + ',--wrap=mirrored_'.join(faulty_calls),
+  dependencies: [mirrored_dep, m_dep],
+)
+program_variables += {'FAULTY_INFO': faulty_info.full_path()}
+program_targets += faulty_info
+program_tests += [['check', 'host']]
+
 if have_poisson
   program_variables += {'POISSON': mirrored_poisson.full_path()}
   program_targets += mirrored_poisson
@@ -53,3 +67,21 @@ foreach entry : program_tests
     timeout: 300,
   )
 endforeach
+
+if is_variable('cuda_double')
+  test(
+    'gpu_check cuda',
+    program_python,
+    args: files('test_gpu_check.py'),
+    env: program_variables + {
+      'BENCH_GPU': bench_gpu.full_path(),
+      'CUDA_HOME': import('fs').parent(cuda_library_folder),
+      'GPU_CHECK': meson.project_source_root() / 'scripts/gpu-check',
+      'LD_LIBRARY_PATH': cuda_double_folder + ':' + cuda_library_folder,
+      'MIRRORED_CUBLAS': '/nonexistent', # it cannot start without a GPU
+    },
+    depends: [mirrored_info, bench_gpu, cuda_double],
+    suite: ['examples', 'cuda'],
+    timeout: 300,
+  )
+endif

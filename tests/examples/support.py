@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -13,6 +14,11 @@ SEPARATE_MEMORY = DEVICE == "debug" or "zero_copy=off" in DEVICE
 
 def refuse_constant(name):
     raise ValueError(f"{name} is not JSON")
+
+
+def failed_checks(output):
+    """Of mirrored-info --check."""
+    return re.findall(r"^FAILED (.*)", output, re.M)
 
 
 class ProgramTest(unittest.TestCase):
