@@ -93,7 +93,8 @@ static unsigned char *in_space(const Request *request) {
 
 unsigned char *ptx_locate(Thread *thread, const Instruction *in, Space space, uint64_t address,
                           size_t bytes, Access access) {
-  if (space == GENERIC) {
+  /* A const variable also has a global address: NVRTC takes any stored pointer for a global one. */
+  if (space == GENERIC || (space == GLOBAL && space_of(address) == CONSTANT)) {
     space = space_of(address);
     if (space != GLOBAL) address -= window(space);
   } else if (space != GLOBAL) {
