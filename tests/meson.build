@@ -1,3 +1,9 @@
+cuda_targets = []
+if cuda_headers_dep.found()
+  subdir('cuda/double')
+  cuda_targets += cuda_double
+endif
+
 subdir('examples')
 
 if not check_dep.found()
@@ -16,6 +22,9 @@ subdir('mesh')
 subdir('launch')
 subdir('algebra')
 subdir('parloop')
+if cuda_headers_dep.found()
+  subdir('cuda')
+endif
 
 foreach program : test_programs
   program_file = executable(
@@ -34,6 +43,7 @@ foreach program : test_programs
         '@0@ @1@@2@'.format(program['name'], device, options),
         program_file,
         env: {'TEST_DEVICE': resource + options},
+        depends: device == 'cuda' ? cuda_targets : [],
         suite: [program.get('suite', program['name']), device],
         timeout: 600,
       )

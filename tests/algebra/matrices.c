@@ -103,12 +103,12 @@ TEST_LOOP(our_kernel_multiplies_each_type, HOST_ONLY | DEBUG_ONLY, 4) {
   ck_assert_uint_gt(test_counter(MIRRORED_KERNEL_LAUNCHES), 0);
 }
 
-TEST_LOOP(our_kernel_multiplies_in_both_shapes, DRIVER_ONLY, 2) {
+TEST_LOOP(our_kernel_multiplies_in_both_shapes, DRIVER_ONLY | ANY_CUDA, 2) {
   test_use_options(_i ? "deterministic=on,strategy=colours" : "deterministic=on");
   check_every_form(_i ? MIRRORED_COMPLEX64 : MIRRORED_FLOAT64);
 }
 
-TEST(our_kernel_has_no_races, OCLGRIND_ONLY) {
+TEST(our_kernel_has_no_races, SIMULATORS) {
   test_use_options("deterministic=on");
   check((Case){MIRRORED_FLOAT32, MIRRORED_TRANSPOSE, MIRRORED_NO_TRANSPOSE, 33, 3, 17, true});
   check((Case){MIRRORED_FLOAT32, MIRRORED_NO_TRANSPOSE, MIRRORED_NO_TRANSPOSE, 5, 0, 2, false});

@@ -25,7 +25,7 @@ test_programs += {
   'name': 'algebra-out-of-memory',
   'sources': files('../array/faults.c', 'out_of_memory.c', 'values.c'),
   'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
   'suite': 'algebra',
 }
@@ -33,7 +33,7 @@ test_programs += {
 test_programs += {
   'name': 'algebra-threads',
   'sources': files('threads.c', 'values.c'),
-  'devices': ['host', 'debug', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'suite': 'threads',
 }
 

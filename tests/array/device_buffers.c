@@ -1,6 +1,4 @@
 /* Arrays over a device buffer of the application's: a cl_mem on OpenCL, else an address. */
-#include <string.h>
-
 #include "support/harness.h"
 #ifdef TEST_WITH_OPENCL
 #include "support/opencl.h"
@@ -11,10 +9,7 @@ enum { BUFFER_BYTES = 6 * sizeof(double), OFFSET = 2 * sizeof(double) };
 /* Six doubles, of which the arrays here borrow the third to the fifth. */
 static void *make_buffer(void) {
   static const double contents[] = {0, 1, 2, 3, 4, 5};
-#ifdef TEST_WITH_OPENCL
-  if (test_runs_on(ANY_OPENCL)) return test_buffer(BUFFER_BYTES, contents);
-#endif
-  return memcpy(test_allocate(BUFFER_BYTES, 1), contents, BUFFER_BYTES);
+  return test_device_buffer(BUFFER_BYTES, contents);
 }
 
 static void assert_buffer_holds(void *buffer, double a, double b, double c) {
@@ -175,13 +170,13 @@ TEST(one_piece_of_memory_is_both_sides_only_where_they_share, HOST_ONLY | DEBUG_
   assert_totals(0, 0);
 }
 
-#ifdef TEST_WITH_OPENCL
-TEST(a_buffer_that_is_too_short_is_refused, ANY_OPENCL) {
+TEST(a_buffer_that_is_too_short_is_refused, ANY_OPENCL | ANY_CUDA) {
   MirroredArray *x = NULL;
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
                try_to_wrap(make_buffer(), 32, NULL, MIRRORED_ON_DEVICE, &x), "48", "56");
 }
 
+#ifdef TEST_WITH_OPENCL
 TEST(a_buffer_of_another_context_or_for_reading_only_is_refused, ANY_OPENCL) {
   MirroredContext *other = test_open(NULL);
   TEST_DEFER(other);

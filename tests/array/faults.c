@@ -2,10 +2,14 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #ifdef TEST_WITH_OPENCL
 #include <CL/cl.h>
+#endif
+#ifdef TEST_WITH_CUDA
+#include <cuda.h>
 #endif
 
 #include "support/wrap.h"
@@ -114,5 +118,54 @@ WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t byte
 WRAP(cl_int, clReleaseMemObject, cl_mem buffer) {
   forget(buffer);
   return __real_clReleaseMemObject(buffer);
+}
+#endif
+
+#ifdef TEST_WITH_CUDA
+/* The library finds CUDA's functions with dlsym(), so these stand in there, for either driver. */
+static __typeof__(&cuMemAlloc) real_allocate;
+static __typeof__(&cuMemFree) real_free;
+static __typeof__(&cuMemHostAlloc) real_pin;
+static __typeof__(&cuMemFreeHost) real_unpin;
+
+static void *as_pointer(CUdeviceptr address) {
+  return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static CUresult allocate_on_device(CUdeviceptr *address, size_t bytes) {
+  CUresult result = must_fail() ? CUDA_ERROR_OUT_OF_MEMORY : real_allocate(address, bytes);
+  if (result == CUDA_SUCCESS) track(as_pointer(*address));
+  return result;
+}
+
+static CUresult free_on_device(CUdeviceptr address) {
+  forget(as_pointer(address));
+  return real_free(address);
+}
+
+static CUresult pin(void **memory, size_t bytes, unsigned flags) {
+  CUresult result = must_fail() ? CUDA_ERROR_OUT_OF_MEMORY : real_pin(memory, bytes, flags);
+  if (result == CUDA_SUCCESS) track(*memory);
+  return result;
+}
+
+static CUresult unpin(void *memory) {
+  forget(memory);
+  return real_unpin(memory);
+}
+
+#define STAND_IN(symbol, real, function)                         \
+  if (found && strcmp(name, symbol) == 0) {                      \
+    memcpy(&(real), &found, sizeof found);                       \
+    memcpy(&found, &(__typeof__(real)){function}, sizeof found); \
+  }
+
+WRAP(void *, dlsym, void *library, const char *name) {
+  void *found = __real_dlsym(library, name);
+  STAND_IN("cuMemAlloc_v2", real_allocate, allocate_on_device)
+  STAND_IN("cuMemFree_v2", real_free, free_on_device)
+  STAND_IN("cuMemHostAlloc", real_pin, pin)
+  STAND_IN("cuMemFreeHost", real_unpin, unpin)
+  return found;
 }
 #endif

@@ -17,11 +17,14 @@ allocators = ['malloc', 'calloc', 'realloc', 'strdup', 'posix_memalign', 'free',
 if opencl_dep.found()
   allocators += ['clCreateBuffer', 'clReleaseMemObject']
 endif
+if cuda_headers_dep.found()
+  allocators += 'dlsym'
+endif
 test_programs += {
   'name': 'out-of-memory',
   'sources': files('faults.c', 'out_of_memory.c'),
   'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
   'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
   'suite': 'array',
 }
@@ -29,5 +32,5 @@ test_programs += {
 test_programs += {
   'name': 'threads',
   'sources': files('threads.c'),
-  'devices': ['host', 'debug', 'opencl', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
 }

@@ -126,7 +126,7 @@ TEST(a_writable_pointer_excludes_every_operation, ANY_DEVICE) {
   ASSERT_VALUES(x, 1, 2, 3, 4);
 }
 
-TEST(a_copy_cannot_be_dropped_under_its_pointer, DEBUG_ONLY | ANY_OPENCL) {
+TEST(a_copy_cannot_be_dropped_under_its_pointer, DEBUG_ONLY | ANY_OPENCL | ANY_CUDA) {
   test_use_options("zero_copy=off");
   MirroredArray *x = named("x");
   MirroredPointer pointer = acquire(x, MIRRORED_DEVICE, MIRRORED_READ);

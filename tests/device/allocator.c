@@ -31,7 +31,7 @@ TEST(the_host_side_comes_from_the_hosts_allocator, ANY_DEVICE) {
   ck_assert_uint_eq(host_ledger.granted, 1);
 }
 
-TEST(the_device_side_comes_from_the_devices_allocator, DEBUG_ONLY | ANY_OPENCL) {
+TEST(the_device_side_comes_from_the_devices_allocator, DEBUG_ONLY | ANY_OPENCL | ANY_CUDA) {
   ledger_install(&device_ledger, test_context(), MIRRORED_DEVICE);
   ck_assert(!test_one_buffer());
   MirroredArray *x = test_array(MIRRORED_FLOAT64, 3, NULL);

@@ -59,6 +59,7 @@ TEST(an_unknown_option_lists_the_valid_ones, ANY_DEVICE) {
 TEST(every_counted_device_opens_and_no_other_does, ANY_DEVICE) {
   const char *backend = test_runs_on(HOST_ONLY)    ? "host"
                         : test_runs_on(DEBUG_ONLY) ? "debug"
+                        : test_runs_on(ANY_CUDA)   ? "cuda"
                                                    : "opencl";
   size_t count = 0;
   ASSERT_OK(mirrored_backend_device_count(backend, &count));
@@ -66,7 +67,8 @@ TEST(every_counted_device_opens_and_no_other_does, ANY_DEVICE) {
   char resource[64];
   for (size_t i = 0; i < count; i++) {
     snprintf(resource, sizeof resource, "%s:%zu", backend, i);
-    ck_assert_str_eq(resource_opened_by(resource), test_runs_on(ANY_OPENCL) ? resource : backend);
+    ck_assert_str_eq(resource_opened_by(resource),
+                     test_runs_on(ANY_OPENCL | ANY_CUDA) ? resource : backend);
   }
   MirroredContext *context = NULL;
   snprintf(resource, sizeof resource, "%s:%zu", backend, count);
@@ -102,18 +104,18 @@ TEST(the_host_has_one_buffer_and_the_threads_asked_for, HOST_ONLY) {
 }
 
 /* Every ASSERT_COPIED relies on this. */
-TEST(the_debug_device_and_the_simulator_never_share_memory, DEBUG_ONLY | OCLGRIND_ONLY) {
+TEST(the_debug_device_and_the_simulators_never_share_memory, DEBUG_ONLY | SIMULATORS) {
   ck_assert(!test_one_buffer());
 }
 
-TEST(zero_copy_on_is_refused_where_memory_is_separate, DEBUG_ONLY | OCLGRIND_ONLY) {
+TEST(zero_copy_on_is_refused_where_memory_is_separate, DEBUG_ONLY | SIMULATORS) {
   MirroredContext *context = NULL;
   ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE,
                mirrored_context_create(test_resource("zero_copy=on"), &context), "zero_copy=on",
                "does not share");
 }
 
-TEST(zero_copy_off_gives_each_side_its_own_memory, ANY_OPENCL) {
+TEST(zero_copy_off_gives_each_side_its_own_memory, ANY_OPENCL | ANY_CUDA) {
   test_use_options("zero_copy=off");
   ck_assert(!test_one_buffer());
 }

@@ -6,6 +6,6 @@ test_programs += {
 test_programs += {
   'name': 'program-cache',
   'sources': files('program_cache.c'),
-  'devices': ['host', 'opencl', 'oclgrind'],
+  'devices': ['host', 'opencl', 'oclgrind', 'cuda'],
   'suite': 'device',
 }

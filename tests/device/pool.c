@@ -37,7 +37,7 @@ TEST(statistics_follow_a_block_from_use_to_the_pool_and_out, ANY_DEVICE) {
   ck_assert_uint_eq(test_counter(MIRRORED_DEVICE_ALLOCATIONS), 2);
 }
 
-TEST(the_host_side_has_statistics_of_its_own, DEBUG_ONLY | ANY_OPENCL) {
+TEST(the_host_side_has_statistics_of_its_own, DEBUG_ONLY | ANY_OPENCL | ANY_CUDA) {
   test_use_options("zero_copy=off");
   MirroredArray *x = use(64 * KIB);
   ASSERT_OK(mirrored_array_prefetch(x, MIRRORED_HOST));
@@ -110,7 +110,7 @@ TEST(an_array_may_take_the_whole_of_an_odd_limit, ANY_DEVICE) {
 }
 
 TEST(an_array_over_the_limit_is_refused_on_the_device_and_keeps_its_values,
-     DEBUG_ONLY | ANY_OPENCL) {
+     DEBUG_ONLY | ANY_OPENCL | ANY_CUDA) {
   test_use_options("zero_copy=off,memory=4K");
   double *values = test_allocate(513, sizeof *values);
   for (int i = 0; i < 513; i++) values[i] = i;

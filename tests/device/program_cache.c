@@ -13,7 +13,7 @@
 #include "support/harness.h"
 
 /* One device for each compiler. */
-enum { COMPILERS = HOST_ONLY | DRIVER_ONLY };
+enum { COMPILERS = HOST_ONLY | DRIVER_ONLY | ANY_CUDA };
 
 static uint64_t builds_in_new_context(int value) {
   MirroredContext *context = test_open(NULL);
@@ -68,7 +68,7 @@ TEST(a_context_remembers_its_programs_without_the_disk, COMPILERS) {
   ck_assert_uint_eq(test_counter(MIRRORED_KERNEL_BUILDS), 1);
 }
 
-TEST(each_side_of_a_device_has_its_own_entry, DRIVER_ONLY) {
+TEST(each_side_of_a_device_has_its_own_entry, DRIVER_ONLY | ANY_CUDA) {
   const char *folder = use_empty_cache();
   ASSERT_OK(compute_constant(test_context(), 42));
   ASSERT_OK(mirrored_context_set_offloading(test_context(), false));

@@ -17,6 +17,11 @@ program_devices = {'host': 'host', 'debug': 'debug'}
 if opencl_dep.found()
   program_devices += {'opencl': 'opencl', 'opencl-separate': 'opencl,zero_copy=off'}
 endif
+if cuda_headers_dep.found()
+  program_devices += {'cuda': 'cuda'}
+  program_variables += {'CUDA_DOUBLE': cuda_double_folder, 'CUDA_LIBRARIES': cuda_library_folder}
+  program_targets += cuda_double
+endif
 
 # Each entry is a script and the name of a device.
 program_tests = [['info', 'host']]

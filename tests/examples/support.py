@@ -9,7 +9,14 @@ import unittest
 from pathlib import Path
 
 DEVICE = os.environ.get("TEST_DEVICE", "host")
-SEPARATE_MEMORY = DEVICE == "debug" or "zero_copy=off" in DEVICE
+SEPARATE_MEMORY = DEVICE.startswith(("debug", "cuda")) or "zero_copy=off" in DEVICE
+ON_CUDA_DOUBLE = DEVICE.startswith("cuda") and os.environ.get("TEST_CUDA_DRIVER") != "real"
+
+# The double prints its findings, and a program that succeeds must print no errors.
+if DEVICE.startswith("cuda"):
+    folders = [os.environ["CUDA_DOUBLE"]] if ON_CUDA_DOUBLE else []
+    folders += [os.environ["CUDA_LIBRARIES"], os.environ.get("LD_LIBRARY_PATH")]
+    os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
 
 
 def refuse_constant(name):

@@ -16,6 +16,6 @@ endforeach
 test_programs += {
   'name': 'kernels',
   'sources': [files('compile_errors.c', 'plain_c.c'), kernel_texts, mesh_objects],
-  'devices': ['host', 'debug', 'opencl-separate', 'oclgrind'],
+  'devices': ['host', 'debug', 'opencl-separate', 'oclgrind', 'cuda'],
   'suite': 'launch',
 }

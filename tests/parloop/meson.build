@@ -1,4 +1,4 @@
-# Every device here chooses blocks by itself, so the shapes for GPUs are asked for.
+# Every device but cuda chooses blocks by itself, so the shapes for GPUs are asked for.
 gpu_shapes = ['strategy=atomics', 'strategy=colours']
 test_programs += {
   'name': 'parloop',
@@ -12,13 +12,14 @@ test_programs += {
     'opencl': ['strategy=atomics'],
     'opencl-separate': ['strategy=colours'],
     'oclgrind': gpu_shapes,
+    'cuda': ['strategy=colours', 'strategy=blocks'],
   },
 }
 
 test_programs += {
   'name': 'parloop-determinism',
   'sources': [files('determinism.c'), mesh_objects],
-  'devices': ['host', 'opencl-separate'],
+  'devices': ['host', 'opencl-separate', 'cuda'],
   'variants': {'host': ['strategy=colours'], 'opencl-separate': ['strategy=colours']},
   'suite': 'parloop',
 }
@@ -41,7 +42,7 @@ test_programs += {
   'name': 'parloop-out-of-memory',
   'sources': [files('../array/faults.c', 'out_of_memory.c'), mesh_objects],
   'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'variants': {'debug': gpu_shapes},
   'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
   'suite': 'parloop',
@@ -50,7 +51,7 @@ test_programs += {
 test_programs += {
   'name': 'parloop-threads',
   'sources': [files('threads.c'), mesh_objects],
-  'devices': ['host', 'debug', 'opencl-separate'],
+  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'variants': {'host': gpu_shapes},
   'suite': 'threads',
 }

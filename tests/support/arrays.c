@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef TEST_WITH_OPENCL
-#include <CL/cl.h>
-#endif
-
 #include "support/harness.h"
+#ifdef TEST_WITH_CUDA
+#include "support/cuda_driver.h"
+#endif
+#ifdef TEST_WITH_OPENCL
+#include "support/opencl.h"
+#endif
 
 MirroredArray *test_array(MirroredType type, size_t count, const void *data) {
   MirroredArray *array = NULL;
@@ -27,10 +29,40 @@ MirroredArray *test_view(MirroredArray *base, size_t first, size_t rows) {
   return view;
 }
 
+void *test_device_buffer(size_t bytes, const void *data) {
+#ifdef TEST_WITH_CUDA
+  if (test_runs_on(ANY_CUDA)) return test_cuda_buffer(bytes, data);
+#endif
+#ifdef TEST_WITH_OPENCL
+  if (test_runs_on(ANY_OPENCL)) return test_buffer(bytes, data);
+#endif
+  return memcpy(test_allocate(bytes, 1), data, bytes);
+}
+
 /* ---- Through pointers ---- */
 
-/* Reads into `out` or, if that is NULL, writes from `in`. */
-static void move_through_driver(MirroredContext *context, const MirroredPointer *pointer,
+static bool is_cuda_pointer(MirroredContext *context, const MirroredPointer *pointer) {
+  return pointer->side == MIRRORED_DEVICE &&
+         strncmp(mirrored_context_resource(context), "cuda", strlen("cuda")) == 0;
+}
+
+/* These two read into `out` or, if that is NULL, write from `in`. */
+
+static void move_through_cuda(MirroredContext *context, const void *device, size_t bytes,
+                              const void *in, void *out) {
+#ifdef TEST_WITH_CUDA
+  CUstream stream = test_cuda_push(context);
+  ASSERT_CU(out ? CU(cuMemcpyDtoHAsync)(out, (uintptr_t)device, bytes, stream)
+                : CU(cuMemcpyHtoDAsync)((uintptr_t)device, in, bytes, stream));
+  ASSERT_CU(CU(cuStreamSynchronize)(stream));
+  test_cuda_pop();
+#else
+  test_fail(__FILE__, __LINE__, "no toolkit to move %zu bytes between %p and %p on %s", bytes,
+            device, out ? out : in, mirrored_context_resource(context));
+#endif
+}
+
+static void move_through_opencl(MirroredContext *context, const MirroredPointer *pointer,
                                 size_t bytes, const void *in, void *out) {
   void *queue = NULL;
   ASSERT_THAT(pointer->side == MIRRORED_DEVICE, "a host pointer has no address");
@@ -49,20 +81,24 @@ static void move_through_driver(MirroredContext *context, const MirroredPointer 
 void test_pointer_load(MirroredContext *context, const MirroredPointer *pointer, size_t bytes,
                        void *data) {
   if (bytes == 0) return;
-  if (pointer->read) {
+  if (is_cuda_pointer(context, pointer)) {
+    move_through_cuda(context, pointer->read, bytes, NULL, data);
+  } else if (pointer->read) {
     memcpy(data, pointer->read, bytes);
   } else {
-    move_through_driver(context, pointer, bytes, NULL, data);
+    move_through_opencl(context, pointer, bytes, NULL, data);
   }
 }
 
 void test_pointer_store(MirroredContext *context, const MirroredPointer *pointer, size_t bytes,
                         const void *data) {
   if (bytes == 0) return;
-  if (pointer->write) {
+  if (is_cuda_pointer(context, pointer)) {
+    move_through_cuda(context, pointer->write, bytes, data, NULL);
+  } else if (pointer->write) {
     memcpy(pointer->write, data, bytes);
   } else {
-    move_through_driver(context, pointer, bytes, data, NULL);
+    move_through_opencl(context, pointer, bytes, data, NULL);
   }
 }
 

@@ -9,6 +9,9 @@
 
 #include "support/harness.h"
 #include "support/oclgrind.h"
+#ifdef TEST_WITH_CUDA
+#include "support/cuda_driver.h"
+#endif
 
 typedef struct Deferred {
   void *handle;
@@ -29,6 +32,21 @@ static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
+static unsigned choose_cuda_driver(void) {
+  const char *driver = getenv("TEST_CUDA_DRIVER");
+#ifdef TEST_WITH_CUDA
+  setenv("CUDA_HOME", TEST_CUDA_LIBRARIES "/..", 1); /* the toolkit of this build */
+  if (!driver || !*driver || strcmp(driver, "double") == 0) {
+    cuda_double_select();
+    return CUDA_DOUBLE_ONLY;
+  }
+#endif
+  if (driver && strcmp(driver, "real") == 0) return CUDA_GPU_ONLY;
+  fprintf(stderr,
+          "TEST_CUDA_DRIVER must be \"real\" or, in a build with the toolkit, \"double\"\n");
+  exit(EXIT_FAILURE);
+}
+
 void fixture_choose_device(void) {
   const char *wish = getenv("TEST_DEVICE");
   if (!wish || !*wish) wish = "host";
@@ -39,6 +57,7 @@ void fixture_choose_device(void) {
   } else {
     device_kind = starts_with(wish, "host")    ? HOST_ONLY
                   : starts_with(wish, "debug") ? DEBUG_ONLY
+                  : starts_with(wish, "cuda")  ? choose_cuda_driver()
                                                : DRIVER_ONLY;
     snprintf(resource, sizeof resource, "%s", wish);
   }
@@ -63,6 +82,9 @@ MirroredContext *test_open(const char *options) {
   const char *name = mirrored_context_device_name(context);
   ASSERT_THAT(!test_runs_on(OCLGRIND_ONLY) || strstr(name, "Oclgrind"), "\"%s\" is not Oclgrind",
               name);
+  ASSERT_THAT(!test_runs_on(ANY_CUDA) ||
+                  test_runs_on(CUDA_DOUBLE_ONLY) == !!strstr(name, "test double"),
+              "\"%s\" is not the driver that TEST_CUDA_DRIVER asks for", name);
   return context;
 }
 
@@ -74,7 +96,7 @@ void fixture_set_up(void) {
 }
 
 void fixture_tear_down(void) {
-  /* Oclgrind runs a kernel only when something waits for it. */
+  /* A simulator runs a kernel only when something waits for it. */
   if (fixture_context) ASSERT_OK(mirrored_context_synchronize(fixture_context));
   while (deferred) {
     Deferred *latest = deferred;
@@ -88,6 +110,9 @@ void fixture_tear_down(void) {
     const char *findings = oclgrind_take_findings();
     ASSERT_THAT(!*findings, "Oclgrind reports:%s", findings);
   }
+#ifdef TEST_WITH_CUDA
+  if (test_runs_on(CUDA_DOUBLE_ONLY)) cuda_double_check_test();
+#endif
 }
 
 void test_use_context(MirroredContext *context) {

@@ -8,7 +8,7 @@
  *     'sources': files('direct.c', 'indirect.c'),
  *     # The rest is optional.
  *     'dependencies': internals_dep,          # to call inner functions; else mirrored_dep
- *     'devices': ['host', 'debug'],           # else also opencl, opencl-separate and oclgrind
+ *     'devices': ['host', 'debug'],           # else also opencl, opencl-separate, oclgrind, cuda
  *     'variants': {'oclgrind': ['strategy=atomics', 'strategy=colours']},  # further runs
  *     'suite': 'threads',                     # the Meson suite; else the name
  *     'link_args': ['-Wl,--wrap=malloc'],
@@ -24,9 +24,10 @@
  *   }
  *
  * TEST_DEVICE is the resource string to run on, "host" by default. In it, "oclgrind" stands for
- * "opencl" with Oclgrind as the only driver; any finding of Oclgrind's then fails the test. A file
- * is a Check suite and a test is a Check case, so CK_RUN_SUITE=direct or CK_RUN_CASE=NAME picks
- * them. */
+ * "opencl" with Oclgrind as the only driver; any finding of Oclgrind's then fails the test.
+ * "cuda" runs on the test double of the driver, whose findings do the same, unless TEST_CUDA_DRIVER
+ * is "real". A file is a Check suite and a test is a Check case, so CK_RUN_SUITE=direct or
+ * CK_RUN_CASE=NAME picks them. */
 #ifndef SUPPORT_HARNESS_H
 #define SUPPORT_HARNESS_H
 
@@ -42,8 +43,13 @@ enum {
   DEBUG_ONLY = 2,
   DRIVER_ONLY = 4, /* the system's OpenCL driver, with or without zero copy */
   OCLGRIND_ONLY = 8,
+  CUDA_DOUBLE_ONLY = 16,
+  CUDA_GPU_ONLY = 32,
   ANY_OPENCL = DRIVER_ONLY | OCLGRIND_ONLY,
-  FAST_DEVICES = HOST_ONLY | DEBUG_ONLY | DRIVER_ONLY, /* for cases too large for a simulator */
+  ANY_CUDA = CUDA_DOUBLE_ONLY | CUDA_GPU_ONLY,
+  SIMULATORS = OCLGRIND_ONLY | CUDA_DOUBLE_ONLY, /* which want smaller sizes */
+  FAST_DEVICES =
+      HOST_ONLY | DEBUG_ONLY | DRIVER_ONLY | ANY_CUDA, /* for cases too large for Oclgrind */
   ANY_DEVICE = FAST_DEVICES | OCLGRIND_ONLY,
 };
 
@@ -138,8 +144,8 @@ MirroredArray *test_view(MirroredArray *base, size_t first, size_t rows);
 #define TEST_DOUBLES(...) test_array(MIRRORED_FLOAT64, TEST_LIST(__VA_ARGS__))
 #define TEST_LIST(...) LENGTH(((double[]){__VA_ARGS__})), ((double[]){__VA_ARGS__})
 
-/* Move all the elements through a held pointer of either side. On OpenCL these are the driver's own
- * blocking calls on the context's queue, so the library counts no copy. */
+/* Move all the elements through a held pointer of either side. On OpenCL and CUDA these are the
+ * driver's own calls on the context's queue, so the library counts no copy. */
 void test_pointer_load(MirroredContext *context, const MirroredPointer *pointer, size_t bytes,
                        void *data);
 void test_pointer_store(MirroredContext *context, const MirroredPointer *pointer, size_t bytes,
@@ -148,6 +154,10 @@ void test_pointer_store(MirroredContext *context, const MirroredPointer *pointer
 /* The same, between acquiring the array on side, for READ or for WRITE, and releasing it. */
 void test_load(MirroredArray *array, MirroredSide side, void *data);
 void test_store(MirroredArray *array, MirroredSide side, const void *data);
+
+/* An application's own device buffer in test_context(): a cl_mem on OpenCL, else an address. It
+ * starts as a copy of data, and is freed after the test. */
+void *test_device_buffer(size_t bytes, const void *data);
 
 /* ---- Assertions. Unlike Check's own, they cost nothing when they hold. ---- */
 

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef TEST_WITH_CUDA
+#include "support/cuda_driver.h"
+#endif
 #ifdef TEST_WITH_OPENCL
 #include "support/opencl.h"
 #endif
@@ -13,11 +16,15 @@ static void *make_block(const Ledger *ledger, size_t bytes) {
   char *memory = aligned_alloc(ALIGNMENT, (bytes / ALIGNMENT + 2) * ALIGNMENT);
   ASSERT_THAT(memory, "out of memory");
   memset(memory, JUNK, SHIFT + bytes);
-  if (!ledger->cl_context) return memory + SHIFT;
+  if (!ledger->cl_context && !ledger->cuda_context) return memory + SHIFT;
   void *buffer = NULL;
+#ifdef TEST_WITH_CUDA
+  if (ledger->cuda_context) buffer = test_cuda_allocate(ledger->cuda_context, bytes, memory);
+#endif
 #ifdef TEST_WITH_OPENCL
   cl_int error = CL_SUCCESS;
-  buffer = clCreateBuffer(ledger->cl_context, CL_MEM_COPY_HOST_PTR, bytes, memory, &error);
+  if (ledger->cl_context)
+    buffer = clCreateBuffer(ledger->cl_context, CL_MEM_COPY_HOST_PTR, bytes, memory, &error);
   ASSERT_CL(error);
 #endif
   free(memory);
@@ -25,10 +32,12 @@ static void *make_block(const Ledger *ledger, size_t bytes) {
 }
 
 static void free_block(const Ledger *ledger, void *memory) {
-  if (!ledger->cl_context) free((char *)memory - SHIFT);
+  if (!ledger->cl_context && !ledger->cuda_context) free((char *)memory - SHIFT);
+#ifdef TEST_WITH_CUDA
+  if (ledger->cuda_context) test_cuda_free(ledger->cuda_context, memory);
+#endif
 #ifdef TEST_WITH_OPENCL
-  else
-    ASSERT_CL(clReleaseMemObject(memory));
+  if (ledger->cl_context) ASSERT_CL(clReleaseMemObject(memory));
 #endif
 }
 
@@ -75,6 +84,8 @@ bool ledger_owns(const Ledger *ledger, const void *memory) {
 void ledger_install(Ledger *ledger, MirroredContext *context, MirroredSide side) {
   if (side == MIRRORED_DEVICE && test_runs_on(ANY_OPENCL))
     ASSERT_OK(mirrored_context_native(context, MIRRORED_NATIVE_CONTEXT, &ledger->cl_context));
+  if (side == MIRRORED_DEVICE && test_runs_on(ANY_CUDA))
+    ASSERT_OK(mirrored_context_native(context, MIRRORED_NATIVE_CONTEXT, &ledger->cuda_context));
   ASSERT_OK(
       mirrored_context_set_allocator(context, side, ledger_allocate, ledger_deallocate, ledger));
 }

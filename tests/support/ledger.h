@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
   void *cl_context;   /* if set, the blocks are buffers of it */
+  void *cuda_context; /* if set, they are device memory of it */
   size_t refuse_from; /* if not 0, this request and all later ones get NULL; they count from 1 */
   size_t room;        /* if not 0, the most bytes that may be out at once */
   size_t requests, granted, returned, bytes_out;

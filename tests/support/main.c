@@ -9,6 +9,8 @@
 /* Only there to end a hang; no test measures time. */
 enum { TIMEOUT_SECONDS = 240 };
 
+enum { EXIT_SKIPPED = 77 };
+
 static TestEntry *entries;
 
 /* Sorted by file and line. */
@@ -46,7 +48,9 @@ int main(void) {
   SRunner *runner = srunner_create(NULL);
   Suite *suite = NULL;
   const char *file = "";
+  bool needs_double = false;
   for (const TestEntry *entry = entries; entry; entry = entry->next) {
+    needs_double |= (entry->where & ANY_CUDA) == CUDA_DOUBLE_ONLY;
     if (!test_runs_on(entry->where)) continue;
     if (strcmp(file, entry->test->file) != 0) {
       file = entry->test->file;
@@ -59,6 +63,7 @@ int main(void) {
   int ran = srunner_ntests_run(runner);
   int failed = srunner_ntests_failed(runner);
   srunner_free(runner);
+  if (ran == 0 && needs_double && test_runs_on(CUDA_GPU_ONLY)) return EXIT_SKIPPED;
   if (ran == 0) fprintf(stderr, "no test ran on \"%s\"\n", test_resource(NULL));
   return ran > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -38,8 +38,16 @@ if opencl_dep.found()
   endif
 endif
 
+if cuda_headers_dep.found()
+  harness_sources += files('cuda_driver.c')
+  harness_args += '-DTEST_WITH_CUDA'
+  harness_settings += '-DTEST_CUDA_DOUBLE="@0@"'.format(cuda_double.full_path())
+  harness_settings += '-DTEST_CUDA_LIBRARIES="@0@"'.format(cuda_library_folder)
+  test_devices += {'cuda': 'cuda'}
+endif
+
 harness_includes = [public_includes, include_directories('..')]
-harness_deps = [check_dep, opencl_dep, system_deps]
+harness_deps = [check_dep, opencl_dep, cuda_headers_dep, system_deps]
 harness_dep = declare_dependency(
   link_with: static_library(
     'harness',

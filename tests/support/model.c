@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "support/harness.h"
+#ifdef TEST_WITH_CUDA
+#include "support/cuda_driver.h"
+#endif
 #ifdef TEST_WITH_OPENCL
 #include "support/opencl.h"
 #endif
@@ -139,10 +142,19 @@ static unsigned char *invent_values(Model *model, size_t begin, size_t end) {
   return model->values + begin * model->row_bytes;
 }
 
-/* On OpenCL, half of the writes are only queued, and are still running after the release. */
+/* With a driver, half of the writes are only queued, and are still running after the release. */
 static void write_through(Model *model, const Held *held) {
   size_t bytes = (held->end - held->begin) * model->row_bytes;
   unsigned char *values = invent_values(model, held->begin, held->end);
+#ifdef TEST_WITH_CUDA
+  if (bytes && test_runs_on(ANY_CUDA) && held->pointer.side == MIRRORED_DEVICE && pick(model, 2)) {
+    memset(values, values[0], bytes);
+    CUstream stream = test_cuda_push(test_context());
+    ASSERT_CU(CU(cuMemsetD8Async)((uintptr_t)held->pointer.write, values[0], bytes, stream));
+    test_cuda_pop();
+    return;
+  }
+#endif
 #ifdef TEST_WITH_OPENCL
   if (bytes && !held->pointer.write && pick(model, 2)) {
     memset(values, values[0], bytes);
@@ -288,13 +300,6 @@ static void take_step(Model *model) {
 
 /* ---- A whole run ---- */
 
-static void *make_device_buffer(const void *contents, size_t bytes) {
-#ifdef TEST_WITH_OPENCL
-  if (test_runs_on(ANY_OPENCL)) return test_buffer(bytes, contents);
-#endif
-  return memcpy(test_allocate(bytes, 1), contents, bytes);
-}
-
 static void make_base(Model *model, Origin origin) {
   MirroredContext *context = test_context();
   const size_t shape[] = {ROWS, model->row_bytes};
@@ -316,7 +321,7 @@ static void make_base(Model *model, Origin origin) {
   } else {
     enum { OFFSET = 5 };
     memcpy(model->scratch + OFFSET, model->values, bytes);
-    void *buffer = make_device_buffer(model->scratch, OFFSET + bytes);
+    void *buffer = test_device_buffer(OFFSET + bytes, model->scratch);
     ASSERT_OK(mirrored_array_wrap_device(context, MIRRORED_UINT8, 2, shape, buffer, OFFSET,
                                          model->borrowed, MIRRORED_ON_DEVICE, &model->base));
   }

@@ -97,6 +97,12 @@ static bool find_region(void *user, uint64_t address, PtxRegion *region) {
   return true;
 }
 
+static void touched(void *user, uint64_t address, size_t bytes, bool wrote) {
+  const Launch *launch = user;
+  Allocation *allocation = memory_at(address);
+  if (allocation) races_check(&launch->work, allocation, address, bytes, wrote);
+}
+
 /* A GPU reports neither a race nor a bad barrier, so those have no result of their own. */
 static CUresult result_of(PtxOutcome outcome) {
   switch (outcome) {
@@ -118,8 +124,7 @@ static void run_launch(Work *work) {
   }
   PtxMessage message;
   PtxOutcome outcome = ptx_run(launch->function->kernel, &launch->launch, &message);
-  if (outcome != PTX_OK)
-    context_fault(context, result_of(outcome), "%s: %s", work->name, message.text);
+  if (outcome != PTX_OK) context_fault(context, result_of(outcome), "%s", message.text);
 }
 
 static CUresult check_shape(const PtxLaunch *launch, const PtxKernelFacts *facts) {
@@ -152,7 +157,8 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
   PtxLaunch shape = {.grid = {gridDimX, gridDimY, gridDimZ},
                      .block = {blockDimX, blockDimY, blockDimZ},
                      .dynamic_shared_bytes = sharedMemBytes,
-                     .find_region = find_region};
+                     .find_region = find_region,
+                     .touched = touched};
   TRY(check_shape(&shape, facts));
   for (size_t i = 0; i < facts->parameter_count; i++) REQUIRE(kernelParams && kernelParams[i]);
 
