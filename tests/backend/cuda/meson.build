@@ -1,3 +1,22 @@
+cublas_double = shared_library(
+  'cublas-double',
+  'cublas_double.c',
+  link_with: cuda_double,
+  dependencies: [cuda_headers_dep, m_dep],
+)
+cuda_targets += cublas_double
+
+test_programs += {
+  'name': 'cuda-backend',
+  'sources': files('copies.c', 'failures.c', 'interop.c', 'products.c'),
+  'dependencies': declare_dependency(
+    dependencies: mirrored_dep,
+    compile_args: '-DTEST_CUBLAS_DOUBLE="@0@"'.format(cublas_double.full_path()),
+  ),
+  'devices': ['cuda'],
+  'suite': 'backend',
+}
+
 test_programs += {
   'name': 'cuda-abi',
   'sources': files('abi.c'),
