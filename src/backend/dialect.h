@@ -41,7 +41,8 @@ typedef struct {
   /* Names that are free in C but taken here, each with a space before and after it. */
   const char *reserved;
   bool has_c_headers;
-  /* A plain pointer cannot point into a buffer or at a MIRRORED_CONSTANT. */
+  /* A plain pointer cannot point into a buffer or at a MIRRORED_CONSTANT, but only at what is
+   * MIRRORED_PRIVATE. */
   bool has_address_spaces;
   /* The prelude has MIRRORED_UNROLL_IF_SHORT(bound), to go before a user's loop. */
   bool needs_unroll_hints;

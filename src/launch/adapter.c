@@ -306,6 +306,8 @@ static void write_code(Adapter *adapter, const Token *token, const Declaration *
     adapter_spell(token, adapter->dialect, text);
   }
 
+  if (has_spaces && function && token > function->body && starts_compound_literal(token))
+    text_add(text, "MIRRORED_PRIVATE "); /* or Clang gives it no address space at all */
   if (has_spaces && around && token == around->end && is_ever_copied(adapter->outline, around))
     text_printf(text, " _Pragma(\"pop_macro(\\\"MIRRORED_COPY%zu\\\")\")",
                 copy_number(adapter->outline, around));

@@ -45,7 +45,7 @@ TEST(a_global_of_another_type_does_not_compile, ANY_DEVICE) {
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE,
                RUN(test_set("cells", 1), "mass", "void mass(const float *x) { (void)x[0]; }",
                    GLOBAL(READ, test_array(MIRRORED_FLOAT64, 5000, NULL))),
-               "incompatible pointer");
+               test_runs_on(ANY_CUDA) ? "incompatible with parameter" : "incompatible pointer");
 }
 
 TEST(the_parameters_must_be_as_many_as_the_arguments, ANY_DEVICE) {

@@ -6,7 +6,7 @@ test_programs += {
 }
 
 kernel_texts = []
-foreach name : ['complexes', 'generated', 'headers', 'included', 'language', 'tables']
+foreach name : ['complexes', 'generated', 'headers', 'included', 'language', 'tables', 'unlike_cpp']
   kernel_texts += custom_target(
     input: 'kernels' / name + '.c',
     output: name + '_text.c',

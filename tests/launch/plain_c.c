@@ -5,7 +5,7 @@
 #include "mesh/objects.h"
 
 extern const char language_text[], tables_text[], headers_text[], included_text[], complexes_text[],
-    generated_text[];
+    generated_text[], unlike_cpp_text[];
 
 /* A kernel's first argument holds 2, which no compiler can know. Its second gets the line of the
  * last check that held, and of the last that did not. */
@@ -48,6 +48,10 @@ TEST(standard_headers_can_be_included, ANY_DEVICE) {
 
 TEST(complex_arithmetic_follows_c, ANY_DEVICE) {
   run_checks("complexes", complexes_text);
+}
+
+TEST(c_that_cpp_would_read_differently_works, ANY_DEVICE) {
+  run_checks("unlike_cpp", unlike_cpp_text);
 }
 
 TEST(parameters_may_be_flat_or_have_two_dimensions, ANY_DEVICE) {

@@ -36,10 +36,15 @@ typedef unsigned long uint64_t, uintptr_t;
 
 #define restrict __restrict__
 #define _Bool bool
-#define _Alignas alignas
 #define _Alignof alignof
 #define _Static_assert static_assert
 #define _Noreturn
+
+/* C allows it anywhere among the specifiers, with a number or a type. */
+template <size_t bytes> constexpr size_t mirrored_alignment() { return bytes; }
+template <class T> constexpr size_t mirrored_alignment() { return alignof(T); }
+#define _Alignas(what) __attribute__((aligned(mirrored_alignment<what>())))
+#define alignas _Alignas
 
 template <class T> using mirrored_same = T;
 #define MIRRORED_LITERAL(...) mirrored_same<__VA_ARGS__>
@@ -82,7 +87,7 @@ struct mirrored_void_pointer {
 #define MIRRORED_ROLLED _Pragma("unroll 1")
 #define MIRRORED_VECTORISE
 
-template <class T, int count> struct alignas(count * sizeof(T)) mirrored_pack {
+template <class T, int count> struct __align__(count * sizeof(T)) mirrored_pack {
   T at[count];
 };
 #define MIRRORED_PACK(T, count) mirrored_pack<T, count>

@@ -32,6 +32,7 @@ typedef signed char mirrored_int8;
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_INLINE __attribute__((always_inline))
 #define MIRRORED_GLOBAL __global
+#define MIRRORED_PRIVATE __private
 #define MIRRORED_LOCAL __local
 #define MIRRORED_CONSTANT __constant
 
