@@ -1,7 +1,13 @@
+# Meson puts any library that a test depends on in that test's path, where the double would hide a
+# real driver. So tests depend on stamps instead.
+stamp = ['touch', '@OUTPUT@']
+
+# The libraries that runs on `cuda` load.
 cuda_targets = []
 if cuda_headers_dep.found()
   subdir('cuda/double')
   cuda_targets += cuda_double
+  cuda_double_stamp = custom_target(output: 'double.stamp', command: stamp, depends: cuda_double)
 endif
 
 subdir('examples')
@@ -26,6 +32,8 @@ if cuda_headers_dep.found()
   subdir('cuda')
 endif
 
+cuda_stamp = custom_target(output: 'cuda.stamp', command: stamp, depends: cuda_targets)
+
 foreach program : test_programs
   program_file = executable(
     'test-' + program['name'],
@@ -43,7 +51,7 @@ foreach program : test_programs
         '@0@ @1@@2@'.format(program['name'], device, options),
         program_file,
         env: {'TEST_DEVICE': resource + options},
-        depends: device == 'cuda' ? cuda_targets : [],
+        depends: device == 'cuda' ? cuda_stamp : [],
         suite: [program.get('suite', program['name']), device],
         timeout: 600,
       )

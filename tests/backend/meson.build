@@ -26,7 +26,11 @@ if opencl_dep.found()
     'suite': 'backend',
   }
 endif
-test_programs += {'name': 'backend', 'sources': backend_tests}
+test_programs += {
+  'name': 'backend',
+  'sources': backend_tests,
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'oclgrind'],
+}
 
 if cuda_headers_dep.found()
   subdir('cuda')

@@ -20,7 +20,7 @@ endif
 if cuda_headers_dep.found()
   program_devices += {'cuda': 'cuda'}
   program_variables += {'CUDA_DOUBLE': cuda_double_folder, 'CUDA_LIBRARIES': cuda_library_folder}
-  program_targets += cuda_double
+  program_targets += cuda_double_stamp
 endif
 
 # Each entry is a script and the name of a device.
@@ -68,7 +68,7 @@ foreach entry : program_tests
     args: files('test_@0@.py'.format(entry[0])),
     env: program_variables + {'TEST_DEVICE': program_devices[entry[1]]},
     depends: program_targets,
-    suite: 'examples',
+    suite: entry[1] == 'cuda' ? ['examples', 'cuda'] : 'examples',
     timeout: 300,
   )
 endforeach
