@@ -6,12 +6,13 @@
 #define ASSERT_DOES_NOT_COMPILE(expression, ...) \
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_expression_run(expression), __VA_ARGS__)
 
-/* Oclgrind's log ignores #line. */
+/* Oclgrind's log ignores #line, and NVRTC's gives no columns. */
 TEST(a_compile_error_has_the_users_line_and_can_be_mended, FAST_DEVICES) {
   MirroredExpression *expression = expression_of("x += 1;\n\nx *= forgotten;");
   MirroredArray *x = TEST_DOUBLES(1, 2);
   SET_ARRAY(expression, "x", x, READ_WRITE);
-  ASSERT_DOES_NOT_COMPILE(expression, "expression \"probe\"", "probe:3:6", "forgotten");
+  ASSERT_DOES_NOT_COMPILE(expression, "expression \"probe\"",
+                          test_runs_on(ANY_CUDA) ? "probe:3: " : "probe:3:6", "forgotten");
   ASSERT_COPIED(0, 0);
   SET_SCALAR(expression, "forgotten", FLOAT64, REAL(10));
   ASSERT_OK(mirrored_expression_run(expression));

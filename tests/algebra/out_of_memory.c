@@ -55,7 +55,7 @@ TEST(algebra_survives_the_failure_of_each_allocation, FAST_DEVICES) {
   test_use_options("pool=off,deterministic=on");
   tell_story(test_context());
   ASSERT_OK(mirrored_context_synchronize(test_context()));
-  size_t kept = faults_outstanding();
+  size_t kept = faults_outstanding() - faults_events();
   size_t refused = 0;
   do {
     refusals = 0;
@@ -63,8 +63,8 @@ TEST(algebra_survives_the_failure_of_each_allocation, FAST_DEVICES) {
     tell_story(test_context());
     refused += refusals;
     ASSERT_OK(mirrored_context_trim(test_context()));
-    ASSERT_THAT(faults_outstanding() <= kept, "allocation %zu: %zu blocks are left, not %zu", nth,
-                faults_outstanding(), kept);
+    size_t left = faults_outstanding() - faults_events();
+    ASSERT_THAT(left <= kept, "allocation %zu: %zu blocks are left, not %zu", nth, left, kept);
     ck_assert_uint_eq(test_counter(MIRRORED_DEVICE_BYTES_USED), 0);
   } while (faults_struck());
   faults_plan(0, false);

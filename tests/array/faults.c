@@ -20,7 +20,7 @@ static _Thread_local bool inside;
 static size_t countdown;
 static bool lasts, failing, struck;
 static const void *tracked[MAX_TRACKED];
-static size_t tracked_count;
+static size_t tracked_count, event_count;
 
 void faults_plan(size_t nth, bool lasting) {
   countdown = nth;
@@ -42,6 +42,10 @@ bool faults_struck(void) {
 
 size_t faults_outstanding(void) {
   return tracked_count;
+}
+
+size_t faults_events(void) {
+  return event_count;
 }
 
 static bool must_fail(void) {
@@ -127,6 +131,7 @@ static __typeof__(&cuMemAlloc) real_allocate;
 static __typeof__(&cuMemFree) real_free;
 static __typeof__(&cuMemHostAlloc) real_pin;
 static __typeof__(&cuMemFreeHost) real_unpin;
+static __typeof__(&cuEventCreate) real_create_event;
 
 static void *as_pointer(CUdeviceptr address) {
   return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
@@ -154,6 +159,12 @@ static CUresult unpin(void *memory) {
   return real_unpin(memory);
 }
 
+static CUresult create_event(CUevent *event, unsigned flags) {
+  CUresult result = must_fail() ? CUDA_ERROR_OUT_OF_MEMORY : real_create_event(event, flags);
+  if (inside && result == CUDA_SUCCESS) event_count++;
+  return result;
+}
+
 #define STAND_IN(symbol, real, function)                         \
   if (found && strcmp(name, symbol) == 0) {                      \
     memcpy(&(real), &found, sizeof found);                       \
@@ -166,6 +177,7 @@ WRAP(void *, dlsym, void *library, const char *name) {
   STAND_IN("cuMemFree_v2", real_free, free_on_device)
   STAND_IN("cuMemHostAlloc", real_pin, pin)
   STAND_IN("cuMemFreeHost", real_unpin, unpin)
+  STAND_IN("cuEventCreate", real_create_event, create_event)
   return found;
 }
 #endif

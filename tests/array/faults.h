@@ -19,4 +19,7 @@ bool faults_struck(void);
 /* Tracked allocations that have not been freed. */
 size_t faults_outstanding(void);
 
+/* The CUDA events that have been made. A context keeps each, and a block with it, for reuse. */
+size_t faults_events(void);
+
 #endif

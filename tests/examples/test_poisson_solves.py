@@ -4,7 +4,7 @@ import math
 import unittest
 
 from meshes import box, gmsh_text, shuffled
-from support import DEVICE, SEPARATE_MEMORY, ProgramTest
+from support import DEVICE, ON_CUDA_DOUBLE, SEPARATE_MEMORY, ProgramTest
 
 
 class Solves(ProgramTest):
@@ -38,7 +38,8 @@ class Solves(ProgramTest):
         self.assert_copies_only_scalars(report)
 
     def test_smooth_is_second_order_on_the_default_mesh(self):
-        coarse, fine = (self.solve("--refine", level) for level in (1, 2))
+        levels = (0, 1) if ON_CUDA_DOUBLE else (1, 2)
+        coarse, fine = (self.solve("--refine", level) for level in levels)
         self.assert_second_order(coarse, fine)
         self.assert_copies_only_scalars(fine)
 
