@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -183,6 +184,12 @@ TEST(the_counts_show_what_is_alive, CUDA_DOUBLE_ONLY) {
   ck_assert_mem_eq(&counts, &expected, sizeof counts);
 }
 
+TEST(the_harness_fails_a_test_that_leaves_a_context, CUDA_DOUBLE_ONLY) {
+  ck_assert_str_eq(cuda_double_verdict(), "");
+  rig_start();
+  ck_assert_ptr_nonnull(strstr(cuda_double_verdict(), "1 contexts are left"));
+}
+
 /* In a child, since the harness fails any test that abandons something. */
 TEST_LOOP(what_ends_only_with_its_context_counts_as_abandoned, CUDA_DOUBLE_ONLY, 2) {
   pid_t child = check_fork();
@@ -192,7 +199,7 @@ TEST_LOOP(what_ends_only_with_its_context_counts_as_abandoned, CUDA_DOUBLE_ONLY,
     ASSERT_CU(CU(cuEventCreate)(&event, 0));
     if (!_i) ASSERT_CU(CU(cuEventDestroy)(event));
     ASSERT_CU(CU(cuDevicePrimaryCtxRelease)(0));
-    _exit(10 + (int)test_cuda_double()->counts().abandoned);
+    _exit(10 + (strstr(cuda_double_verdict(), "1 objects ended only") != NULL));
   }
   int outcome = -1;
   ck_assert_int_eq(waitpid(child, &outcome, 0), child);

@@ -102,12 +102,11 @@ TEST(a_fault_comes_late_and_then_sticks, ANY_CUDA) {
   if (test_runs_on(CUDA_DOUBLE_ONLY)) ASSERT_FOUND("address");
 }
 
-TEST(a_fault_in_work_that_nothing_waits_for_is_still_found, CUDA_DOUBLE_ONLY) {
+TEST(a_fault_in_work_that_nothing_waits_for_still_fails_the_test, CUDA_DOUBLE_ONLY) {
   rig_start();
   ASSERT_CU(rig_launch(rig_kernel("x[0] = n;"), 1, 1, NULL, 8, 7));
   ck_assert_str_eq(test_cuda_double()->take_findings(), "");
-  test_cuda_double()->finish();
-  ASSERT_FOUND("address");
+  ck_assert_ptr_nonnull(strstr(cuda_double_verdict(), "address"));
 }
 
 TEST(the_nth_kernel_can_be_made_to_fault, CUDA_DOUBLE_ONLY) {

@@ -49,16 +49,18 @@ void test_check_findings(const char *file, int line, const char *const *fragment
       test_fail(file, line, "no \"%s\" in the double's findings:%s", *fragments, findings);
 }
 
-void cuda_double_check_test(void) {
+const char *cuda_double_verdict(void) {
+  static char leaks[256];
   controls->finish();
   const char *findings = controls->take_findings();
-  ASSERT_THAT(!*findings, "the CUDA double reports:%s", findings);
   CudaDoubleCounts left = controls->counts();
-  ASSERT_THAT(left.contexts == 0 && left.abandoned == 0,
-              "%zu CUDA contexts are left, with %zu streams, %zu events, %zu modules, and %zu "
-              "device and %zu pinned allocations; %zu objects ended only with their context",
-              left.contexts, left.streams, left.events, left.modules, left.allocations,
-              left.pinned_allocations, left.abandoned);
+  if (*findings || (left.contexts == 0 && left.abandoned == 0)) return findings;
+  snprintf(leaks, sizeof leaks,
+           " %zu contexts are left, with %zu streams, %zu events, %zu modules, and %zu device and "
+           "%zu pinned allocations; %zu objects ended only with their context",
+           left.contexts, left.streams, left.events, left.modules, left.allocations,
+           left.pinned_allocations, left.abandoned);
+  return leaks;
 }
 
 /* ---- Beside the library ---- */

@@ -43,6 +43,8 @@ void *test_cuda_buffer(size_t bytes, const void *data);
 
 /* Loads the double, so that "libcuda.so.1" names it from then on. */
 void cuda_double_select(void);
-void cuda_double_check_test(void);
+
+/* Runs all work, and says why the test must fail; "" if it need not. */
+const char *cuda_double_verdict(void);
 
 #endif

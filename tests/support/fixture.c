@@ -111,7 +111,8 @@ void fixture_tear_down(void) {
     ASSERT_THAT(!*findings, "Oclgrind reports:%s", findings);
   }
 #ifdef TEST_WITH_CUDA
-  if (test_runs_on(CUDA_DOUBLE_ONLY)) cuda_double_check_test();
+  const char *verdict = test_runs_on(CUDA_DOUBLE_ONLY) ? cuda_double_verdict() : "";
+  ASSERT_THAT(!*verdict, "the CUDA double reports:%s", verdict);
 #endif
 }
 
