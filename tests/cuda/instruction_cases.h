@@ -58,6 +58,8 @@
   X(inserted, u32, u32, PTX3("bfi.b32 %0, %1, %2, 8, 4;", a, b, c), (b & ~0xF00U) | (a & 15) << 8, \
     0)                                                                                             \
   X(table, u32, u32, PTX3("lop3.b32 %0, %1, %2, %3, 0x6A;", a, b, c), (a & b) ^ c, 0)              \
+  X(dot, u32, u32, PTX3("dp2a.hi.s32.u32 %0, %1, %2, %3;", a, b, c),                               \
+    c + (s16)a * (u8)(b >> 16) + (s16)(a >> 16) * (u8)(b >> 24), 0)                                \
   X(saturated_sum, s32, s32, PTX3("add.sat.s32 %0, %1, %2;", a, b, c),                             \
     clamp((s64)a + b, INT32_MIN, INT32_MAX), 0)                                                    \
   X(saturated_s8, s32, s32, PTX3("cvt.sat.s8.s32 %0, %1;", a, b, c), clamp(a, -128, 127), 0)       \
@@ -137,32 +139,38 @@
   X(name##_f32, f32, f32, name##f(__VA_ARGS__), name##l(__VA_ARGS__), float_error) \
   X(name##_f64, f64, f64, name(__VA_ARGS__), name##l(__VA_ARGS__), double_error)
 
-#define FUNCTIONS(X)                                                                           \
-  FUNCTION(X, exp, 2, 1, a)                                                                    \
-  FUNCTION(X, exp2, 2, 1, a)                                                                   \
-  FUNCTION(X, expm1, 1, 1, a)                                                                  \
-  FUNCTION(X, log, 1, 1, a)                                                                    \
-  FUNCTION(X, log2, 1, 1, a)                                                                   \
-  FUNCTION(X, log10, 2, 1, a)                                                                  \
-  FUNCTION(X, log1p, 1, 1, a)                                                                  \
-  FUNCTION(X, sin, 2, 2, a)                                                                    \
-  FUNCTION(X, cos, 2, 2, a)                                                                    \
-  FUNCTION(X, tan, 4, 2, a)                                                                    \
-  FUNCTION(X, asin, 2, 2, a)                                                                   \
-  FUNCTION(X, acos, 2, 2, a)                                                                   \
-  FUNCTION(X, atan, 2, 2, a)                                                                   \
-  FUNCTION(X, atan2, 3, 2, a, b)                                                               \
-  FUNCTION(X, sinh, 3, 2, a)                                                                   \
-  FUNCTION(X, cosh, 2, 1, a)                                                                   \
-  FUNCTION(X, tanh, 2, 1, a)                                                                   \
-  FUNCTION(X, asinh, 3, 3, a)                                                                  \
-  FUNCTION(X, acosh, 4, 3, a)                                                                  \
-  FUNCTION(X, atanh, 3, 2, a)                                                                  \
-  X(pow_f32, f32, f32, powf(a, b), power(a, b), 4)                                             \
-  X(pow_f64, f64, f64, pow(a, b), power(a, b), 2) FUNCTION(X, cbrt, 1, 1, a)                   \
-      FUNCTION(X, hypot, 3, 2, a, b) FUNCTION(X, erf, 2, 2, a) FUNCTION(X, erfc, 4, 5, a)      \
-          FUNCTION(X, tgamma, 5, 10, a < 0 ? -a : a) FUNCTION(X, lgamma, 6, 4, a < 0 ? -a : a) \
-              X(rsqrt_f32, f32, f32, rsqrtf(a), 1 / sqrtl(a), 2)                               \
-                  X(rsqrt_f64, f64, f64, rsqrt(a), 1 / sqrtl(a), 1)
+// clang-format off
+#define FUNCTIONS(X)                                 \
+  FUNCTION(X, exp, 2, 1, a)                          \
+  FUNCTION(X, exp2, 2, 1, a)                         \
+  FUNCTION(X, expm1, 1, 1, a)                        \
+  FUNCTION(X, log, 1, 1, a)                          \
+  FUNCTION(X, log2, 1, 1, a)                         \
+  FUNCTION(X, log10, 2, 1, a)                        \
+  FUNCTION(X, log1p, 1, 1, a)                        \
+  FUNCTION(X, sin, 2, 2, a)                          \
+  FUNCTION(X, cos, 2, 2, a)                          \
+  FUNCTION(X, tan, 4, 2, a)                          \
+  FUNCTION(X, asin, 2, 2, a)                         \
+  FUNCTION(X, acos, 2, 2, a)                         \
+  FUNCTION(X, atan, 2, 2, a)                         \
+  FUNCTION(X, atan2, 3, 2, a, b)                     \
+  FUNCTION(X, sinh, 3, 2, a)                         \
+  FUNCTION(X, cosh, 2, 1, a)                         \
+  FUNCTION(X, tanh, 2, 1, a)                         \
+  FUNCTION(X, asinh, 3, 3, a)                        \
+  FUNCTION(X, acosh, 4, 3, a)                        \
+  FUNCTION(X, atanh, 3, 2, a)                        \
+  X(pow_f32, f32, f32, powf(a, b), power(a, b), 4)   \
+  X(pow_f64, f64, f64, pow(a, b), power(a, b), 2)    \
+  FUNCTION(X, cbrt, 1, 1, a)                         \
+  FUNCTION(X, hypot, 3, 2, a, b)                     \
+  FUNCTION(X, erf, 2, 2, a)                          \
+  FUNCTION(X, erfc, 4, 5, a)                         \
+  FUNCTION(X, tgamma, 5, 10, a < 0 ? -a : a)         \
+  FUNCTION(X, lgamma, 6, 4, a < 0 ? -a : a)          \
+  X(rsqrt_f32, f32, f32, rsqrtf(a), 1 / sqrtl(a), 2) \
+  X(rsqrt_f64, f64, f64, rsqrt(a), 1 / sqrtl(a), 1)
+// clang-format on
 
 #endif

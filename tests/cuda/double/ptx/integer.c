@@ -50,6 +50,23 @@ COMPUTE(multiply_wide, C + extend(in, A) * extend(in, B))
 COMPUTE(multiply_24_low, C + product_24(in, A, B))
 COMPUTE(multiply_24_high, C + (product_24(in, A, B) >> 16))
 
+static uint64_t packed_element(Type type, uint64_t word, unsigned bits, unsigned index) {
+  uint64_t sign = type.class == SIGNED ? UINT64_C(1) << (bits - 1) : 0;
+  return ((word >> bits * index & low_bits(bits)) ^ sign) - sign;
+}
+
+/* Of the `count` parts of a, whose type is named first, with as many bytes of b. */
+static uint64_t dot_product(const Instruction *in, uint64_t a, uint64_t b, unsigned count) {
+  uint64_t sum = 0;
+  for (unsigned i = 0; i < count; i++)
+    sum += packed_element(in->result_type, a, 32 / count, i) * packed_element(in->type, b, 8, i);
+  return sum;
+}
+
+COMPUTE(dot_4, C + dot_product(in, A, B, 4))
+COMPUTE(dot_2_low, C + dot_product(in, A, B, 2))
+COMPUTE(dot_2_high, C + dot_product(in, A, B >> 16, 2))
+
 /* The flags of instructions that use the carry. */
 enum { CARRY_IN = 1, CARRY_OUT = 2 };
 
@@ -86,11 +103,13 @@ bool ptx_decode_integer(Statement *statement) {
       {"add", add, "dss"},     {"sub", subtract, "dss"},     {"neg", negate, "ds"},
       {"abs", absolute, "ds"}, {"min", minimum, "dss"},      {"max", maximum, "dss"},
       {"div", divide, "dss"},  {"rem", remainder_of, "dss"}, {"sad", add_difference, "dsss"},
+      {"dp4a", dot_4, "dsss"},
   };
   static const Opcode saturating[] = {{"add", add_saturating, "dss"},
                                       {"sub", subtract_saturating, "dss"}};
   static Handler *const products[] = {NULL, multiply_low, multiply_high, multiply_wide};
   static Handler *const products_24[] = {NULL, multiply_24_low, multiply_24_high};
+  static Handler *const dots_2[] = {NULL, dot_2_low, dot_2_high};
   if (ptx_is(statement, "addc") || ptx_is(statement, "subc") || ptx_is(statement, "madc"))
     statement->in.flags |= CARRY_IN;
   if (ptx_take(statement, "cc")) statement->in.flags |= CARRY_OUT;
@@ -101,5 +120,7 @@ bool ptx_decode_integer(Statement *statement) {
     return ptx_emit(statement, products[1 + ptx_choose(statement, "lo hi wide")], form);
   if (ptx_is(statement, "mul24") || ptx_is(statement, "mad24"))
     return ptx_emit(statement, products_24[1 + ptx_choose(statement, "lo hi")], form);
+  if (ptx_is(statement, "dp2a"))
+    return ptx_emit(statement, dots_2[1 + ptx_choose(statement, "lo hi")], form);
   return ptx_emit_from(statement, opcodes, COUNT(opcodes));
 }

@@ -65,10 +65,12 @@ struct Instruction {
   unsigned char mode, flags, rounding, space, count;
 };
 
+// NOLINTBEGIN(readability-non-const-parameter): every handler has the one signature
 #define HANDLER(name)                                                           \
   static const Instruction *name(Thread *thread __attribute__((unused)),        \
                                  const Instruction *in __attribute__((unused)), \
                                  uint64_t *r __attribute__((unused)))
+// NOLINTEND(readability-non-const-parameter)
 
 #define OPERAND(i) (r[in->slot[i]] + in->constant[i])
 #define RESULT(i) r[in->slot[i]]

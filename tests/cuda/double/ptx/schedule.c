@@ -55,13 +55,9 @@ static void run_warp(Machine *machine, Thread *lanes, unsigned count) {
 }
 
 static void fill_with_garbage(const Region *region) {
-  for (size_t done = 0; done < region->bytes; done += 8) {
-    size_t left = region->bytes - done;
-    if (left >= 8)
-      memset(region->data + done, garbage_byte(done / 8), 8);
-    else
-      memset(region->data + done, garbage_byte(done / 8), left);
-  }
+  memset(region->data, garbage_byte(0), region->bytes);
+  for (size_t word = 1; word < region->bytes / 8; word += 2)
+    memset(region->data + 8 * word, garbage_byte(1), 8);
 }
 
 static void run_block(Machine *machine) {
