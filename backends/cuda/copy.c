@@ -146,6 +146,9 @@ static MirroredStatus start_copy(Cuda *cuda, const Copy *copy, Fence **done) {
         has_stages ? cuda_submit(cuda, stream, copy_in_pieces, &transfer, done) : MIRRORED_OK;
     pthread_mutex_unlock(&cuda->staging);
     if (has_stages) return status;
+    /* The driver may read ordinary memory at once, before a staged copy has written it. */
+    for (size_t i = 0; i < COPY_MAX_FENCES; i++)
+      if (copy->after[i]) TRY(cuda_wait(&cuda->base, copy->after[i]));
   }
   return cuda_submit(cuda, stream, copy_directly, copy, done);
 }

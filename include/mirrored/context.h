@@ -22,7 +22,8 @@ MIRRORED_API MirroredStatus mirrored_context_create(const char *resource,
                                                     MirroredContext **context);
 
 /* A context on the application's own queue: for "opencl", an in-order cl_command_queue, which is
- * retained and decides the device. Kernels go on that queue, and copies are ordered with the work
+ * retained; for "cuda", a CUstream or CU_STREAM_LEGACY, which must outlive the context. It decides
+ * the device. Kernels go on that queue, and copies are ordered with the work
  * that was put there while a device pointer was held. */
 MIRRORED_API MirroredStatus mirrored_context_create_on_queue(const char *resource, void *queue,
                                                              MirroredContext **context);
@@ -76,9 +77,9 @@ MIRRORED_API uint64_t mirrored_context_property(const MirroredContext *context,
                                                 MirroredProperty property);
 
 typedef enum {
-  MIRRORED_NATIVE_CONTEXT, /* cl_context */
-  MIRRORED_NATIVE_DEVICE,  /* cl_device_id */
-  MIRRORED_NATIVE_QUEUE,   /* cl_command_queue: where device pointers may be used */
+  MIRRORED_NATIVE_CONTEXT, /* cl_context or CUcontext */
+  MIRRORED_NATIVE_DEVICE,  /* cl_device_id, or a CUdevice cast to a pointer */
+  MIRRORED_NATIVE_QUEUE,   /* cl_command_queue or CUstream: where device pointers may be used */
 } MirroredNative;
 
 /* The driver's own handle, which belongs to the context. UNAVAILABLE where there is no driver. */

@@ -10,8 +10,8 @@ MIRRORED_BEGIN_DECLS
 /* Gives every pooled block back to its allocator, once the work queued on it has finished. */
 MIRRORED_API MirroredStatus mirrored_context_trim(MirroredContext *context);
 
-/* Returns a host address aligned to 16 bytes or, on an OpenCL device, a cl_mem of the context;
- * NULL when there is no room. */
+/* Returns an address on that side, aligned to 16 bytes, or, on an OpenCL device, a cl_mem of the
+ * context; NULL when there is no room. */
 typedef void *(*MirroredAllocate)(void *user, size_t bytes);
 
 /* Takes back memory that no queued work uses any more. */

@@ -55,6 +55,18 @@ TEST(a_copy_does_without_a_stage_that_cannot_be_pinned, CUDA_DOUBLE_ONLY) {
   ck_assert_uint_eq(calls("cuLaunchHostFunc"), 1); /* for the way back */
 }
 
+TEST(a_copy_with_no_stage_does_not_overtake_a_staged_one, CUDA_DOUBLE_ONLY) {
+  uint8_t *memory = NULL;
+  MirroredArray *x = borrowed_bytes(3, &memory);
+  test_store(x, MIRRORED_DEVICE, (uint8_t[]){7, 8, 9});
+  MirroredArray *front = test_view(x, 0, 2);
+  ASSERT_OK(mirrored_array_drop(front, MIRRORED_DEVICE));
+  ck_assert_uint_eq(memory[0], 0); /* the download is still queued */
+  test_cuda_double()->fail_call("cuMemHostAlloc", 1, CUDA_ERROR_OUT_OF_MEMORY);
+  ASSERT_VALUES_ON(MIRRORED_DEVICE, front, 7, 8);
+  ASSERT_COPIED(2, 2);
+}
+
 TEST(the_library_s_own_host_memory_is_pinned_and_needs_no_stage, CUDA_DOUBLE_ONLY) {
   MirroredArray *x = TEST_DOUBLES(1, 2);
   ASSERT_OK(mirrored_array_scale(mirrored_scalar_real(2), x));
