@@ -41,6 +41,15 @@ TEST_LOOP(ordinary_memory_crosses_whole_in_any_number_of_pieces, ANY_CUDA, 4) {
   assert_round_trip(sizes[_i]);
 }
 
+TEST(every_piece_waits_for_the_kernel_that_writes_it, ANY_CUDA) {
+  uint8_t *memory = NULL;
+  MirroredArray *x = borrowed_bytes(STAGE_BYTES + 8, &memory);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_integer(255), x));
+  ASSERT_OK(mirrored_array_read(x, STAGE_BYTES + 8, memory));
+  for (size_t i = 0; i < STAGE_BYTES + 8; i++) ASSERT_THAT(memory[i] == 255, "byte %zu is old", i);
+  ASSERT_COPIED(0, STAGE_BYTES + 8);
+}
+
 TEST(with_no_pinned_memory_allowed_none_is_taken, CUDA_DOUBLE_ONLY) {
   test_use_options("pinned=0");
   assert_round_trip(STAGE_BYTES + 1);

@@ -147,6 +147,16 @@ TEST(the_legacy_stream_is_adopted_but_not_the_per_thread_one, ANY_CUDA) {
   assert_work_is_ordered_on(context, CU_STREAM_LEGACY);
 }
 
+TEST(its_work_does_not_wait_for_the_default_stream, CUDA_DOUBLE_ONLY) {
+  void *theirs = test_cuda_buffer(1, "x");
+  test_cuda_push(test_context());
+  ASSERT_CU(CU(cuMemsetD8Async)((uintptr_t)theirs, 0, 1, NULL));
+  assert_it_computes(test_context());
+  ck_assert_uint_eq(test_cuda_double()->counts().queued, 1);
+  ASSERT_CU(CU(cuStreamSynchronize)(NULL));
+  test_cuda_pop();
+}
+
 /* ---- Borrowing ---- */
 
 TEST(only_device_memory_that_is_large_enough_is_borrowed, ANY_CUDA) {
