@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OWNED = 256 };
+enum {
+  MAX_OWNED = 256,
+  MAX_UNITS = 160, /* beyond this, the references would take too long */
+};
 
 typedef struct {
   OwnedKind kind;
@@ -137,7 +140,7 @@ MirroredType usable_type(const MirroredContext *context, MirroredType type) {
 
 size_t trial_length(const Trial *trial) {
   size_t units = mirrored_context_property(trial->context, MIRRORED_PROPERTY_COMPUTE_UNITS);
-  return 9001 + 4096 * (units < 256 ? units : 256);
+  return 9001 + 4096 * (units < MAX_UNITS ? units : MAX_UNITS);
 }
 
 /* SplitMix64. */
