@@ -7,7 +7,7 @@
 
 /* A function of this run's driver, the double or the real one, under its name in cuda.h:
  * CU(cuMemAlloc)(&address, 8). */
-#define CU(name) ((__typeof__(&name))test_cuda_function(TEST_QUOTE(name)))
+#define CU(name) ((__typeof__(&(name)))test_cuda_function(TEST_QUOTE(name)))
 #define TEST_QUOTE(text) #text
 
 void (*test_cuda_function(const char *symbol))(void);
