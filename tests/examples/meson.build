@@ -2,6 +2,7 @@
 
 program_python = find_program('python3')
 program_variables = {
+  'ASAN_OPTIONS': 'intercept_tls_get_addr=0', # see support/main.c
   'EXAMPLES': meson.project_source_root() / 'examples',
   'FIRST': first_example.full_path(),
   'HAVE_OPENCL': opencl_dep.found().to_string(),

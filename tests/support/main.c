@@ -76,10 +76,11 @@ const char *__lsan_default_suppressions(void) {
   return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\n";
 }
 
-/* Some tests ask for more memory than there is. */
+/* Some tests ask for more memory than there is. And GCC 12's runtime now and then misreads the
+ * thread-local block of a library from dlopen(), which crashes the leak check. */
 const char *__asan_default_options(void);
 const char *__asan_default_options(void) {
-  return "allocator_may_return_null=1";
+  return "allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 
 const char *__lsan_default_options(void);
