@@ -6,6 +6,7 @@ install_headers(
   'mirrored/context.h',
   'mirrored/export.h',
   'mirrored/expression.h',
+  'mirrored/halo.h',
   'mirrored/memory.h',
   'mirrored/mesh.h',
   'mirrored/mirrored.h',

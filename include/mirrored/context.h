@@ -17,7 +17,9 @@ typedef struct MirroredContext MirroredContext;
  *   zero_copy=auto|on|off|svm   one buffer for both sides, on an OpenCL device that allows it
  *   deterministic=on|off        the same bits in every run, whatever the number of threads
  *   strategy=auto|blocks|atomics|colours   the shape of generated kernels
- *   threads=N          threads that run kernels on the host */
+ *   threads=N          threads that run kernels on the host
+ *   halo_check=on|off  uneven writes to a distributed Dat are an error on every rank, not a hang
+ *   mpi_device=on|off  hand device addresses straight to MPI, which must be CUDA-aware */
 MIRRORED_API MirroredStatus mirrored_context_create(const char *resource,
                                                     MirroredContext **context);
 

@@ -11,6 +11,7 @@
 #include <mirrored/array.h>
 #include <mirrored/context.h>
 #include <mirrored/expression.h>
+#include <mirrored/halo.h>
 #include <mirrored/memory.h>
 #include <mirrored/mesh.h>
 #include <mirrored/parloop.h>
