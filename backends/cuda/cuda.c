@@ -1,6 +1,7 @@
 /* The CUDA backend: opening a device, and the table. */
 #include <stdlib.h>
 
+#include "base/node.h"
 #include "base/numbers.h"
 #include "base/pages.h"
 #include "device.h"
@@ -19,6 +20,13 @@ static MirroredStatus find_compiler(int ordinal, Nvrtc *nvrtc) {
   return nvrtc_find(driver_major_version(), 10 * major + minor, nvrtc);
 }
 
+static MirroredStatus check_usable(size_t index) {
+  int ordinal = 0;
+  Nvrtc nvrtc;
+  TRY(driver_check(driver.device_at(&ordinal, (int)index), "cuDeviceGet"));
+  return find_compiler(ordinal, &nvrtc);
+}
+
 /* The first device that there is a compiler for. */
 static MirroredStatus find_usable(size_t *count, size_t *index) {
   TRY(driver_load());
@@ -26,11 +34,8 @@ static MirroredStatus find_usable(size_t *count, size_t *index) {
   TRY(driver_check(driver.device_count(&devices), "cuDeviceGetCount"));
   MirroredStatus status = MIRRORED_ERROR_UNAVAILABLE;
   for (int i = 0; i < devices && status != MIRRORED_OK; i++) {
-    int ordinal = 0;
-    Nvrtc nvrtc;
-    TRY(driver_check(driver.device_at(&ordinal, i), "cuDeviceGet"));
-    status = find_compiler(ordinal, &nvrtc);
     *index = (size_t)i;
+    status = check_usable(*index);
   }
   if (status == MIRRORED_OK) *count = (size_t)devices;
   return status;
@@ -41,12 +46,21 @@ static MirroredStatus count_devices(size_t *count) {
   return find_usable(count, &index);
 }
 
-static bool find_accelerator(size_t *index) {
-  size_t count = 0;
-  size_t found = 0;
-  if (find_usable(&count, &found) != MIRRORED_OK) return false;
-  *index = found;
+/* Ranks take the usable devices in turn. */
+static bool find_for_rank(size_t rank, size_t *index) {
+  enum { MAX_DEVICES = 128 };
+  size_t usable[MAX_DEVICES] = {0};
+  size_t devices = 0;
+  if (find_usable(&devices, &usable[0]) != MIRRORED_OK) return false;
+  size_t count = 1;
+  for (size_t i = usable[0] + 1; i < devices && count <= rank && count < MAX_DEVICES; i++)
+    if (check_usable(i) == MIRRORED_OK) usable[count++] = i;
+  *index = usable[rank % count];
   return true;
+}
+
+static bool find_accelerator(size_t *index) {
+  return find_for_rank(node_place().rank, index);
 }
 
 /* ---- Opening ---- */
@@ -58,8 +72,8 @@ static MirroredStatus retain_primary(Cuda *cuda, CudaContext *context) {
   return MIRRORED_OK;
 }
 
-static MirroredStatus use_device(Cuda *cuda, size_t index) {
-  if (index == OPTION_UNSET && !find_accelerator(&index)) index = 0;
+static MirroredStatus use_device(Cuda *cuda, size_t index, size_t rank) {
+  if (index == OPTION_UNSET && !find_for_rank(rank, &index)) index = 0;
   TRY(driver_check(driver.device_at(&cuda->ordinal, (int)index), "cuDeviceGet"));
   return retain_primary(cuda, &cuda->context);
 }
@@ -88,7 +102,8 @@ static MirroredStatus adopt_stream(Cuda *cuda, size_t index, CudaStream stream) 
     TRY(driver_check(driver.context_current(&context), "cuCtxGetCurrent"));
   }
   cuda->compute = stream;
-  return context ? use_context(cuda, context) : use_device(cuda, index);
+  /* With no context current, the application's legacy stream is the first device's on any rank. */
+  return context ? use_context(cuda, context) : use_device(cuda, index, 0);
 }
 
 static MirroredStatus read_properties(Cuda *cuda) {
@@ -133,7 +148,8 @@ static MirroredStatus set_up(Cuda *cuda, const Options *options, void *queue) {
   TRY(driver_load());
   if (options->zero_copy == ZERO_COPY_SVM)
     return FAIL(MIRRORED_ERROR_UNAVAILABLE, "zero_copy=svm is for OpenCL");
-  TRY(queue ? adopt_stream(cuda, options->device, queue) : use_device(cuda, options->device));
+  TRY(queue ? adopt_stream(cuda, options->device, queue)
+            : use_device(cuda, options->device, node_place().rank));
   TRY(read_properties(cuda));
   TRY(find_compiler(cuda->ordinal, &cuda->nvrtc));
   cuda->may_stage = options->pinned >= (size_t)LANES * STAGE_BYTES;

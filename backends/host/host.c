@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
+#include "base/node.h"
 #include "base/numbers.h"
 #include "base/pages.h"
 #include "blas.h"
@@ -47,7 +48,7 @@ static void close_host(Device *device) {
 
 static MirroredStatus open_host(const Options *options, void *queue, Device **device) {
   if (queue) return FAIL_ARGUMENT("this backend has no queue to take from the application");
-  size_t threads = options->threads == OPTION_UNSET ? available_cores() : options->threads;
+  size_t threads = options->threads == OPTION_UNSET ? node_threads() : options->threads;
   Host *host = calloc(1, sizeof *host);
   if (!host) return FAIL_HOST_MEMORY("a device");
   host->workers = workers_create(threads);

@@ -6,7 +6,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "base/lock.h"
 #include "base/numbers.h"
@@ -56,15 +55,6 @@ static void watch_forks(void) {
 
 static bool has_lost_threads(const Workers *workers) {
   return workers->tried_to_start && workers->forks != forks;
-}
-
-size_t available_cores(void) {
-#ifdef __linux__
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (size_t)CPU_COUNT(&cores);
-#endif
-  long online = sysconf(_SC_NPROCESSORS_ONLN);
-  return online > 0 ? (size_t)online : 1;
 }
 
 static void take_tasks(Workers *workers, size_t self) {

@@ -7,9 +7,6 @@
 typedef struct Workers Workers;
 typedef void (*WorkerTask)(const void *data, size_t index);
 
-/* The cores that this process may run on. */
-size_t available_cores(void);
-
 /* threads counts the caller of workers_run. NULL if there is no memory. */
 Workers *workers_create(size_t threads);
 void workers_destroy(Workers *workers);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/node.h"
 #include "base/numbers.h"
 #include "base/pages.h"
 #include "opencl.h"
@@ -12,6 +13,7 @@ enum { MAX_PLATFORMS = 16, MAX_DEVICES = 128 };
 
 typedef struct {
   cl_device_id ids[MAX_DEVICES];
+  size_t platforms[MAX_DEVICES];
   size_t count;
 } DeviceList;
 
@@ -25,9 +27,10 @@ static MirroredStatus list_devices(DeviceList *list) {
   for (size_t i = 0; i < size_min(platform_count, MAX_PLATFORMS); i++) {
     cl_uint room = (cl_uint)(MAX_DEVICES - list->count);
     cl_uint found = 0;
-    if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, list->ids + list->count, &found) ==
+    if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, list->ids + list->count, &found) !=
         CL_SUCCESS)
-      list->count += size_min(found, room);
+      continue;
+    for (size_t j = 0; j < size_min(found, room); j++) list->platforms[list->count++] = i;
   }
   pthread_mutex_unlock(&mutex);
   if (!platform_count)
@@ -71,20 +74,37 @@ MirroredStatus opencl_count_devices(size_t *count) {
   return MIRRORED_OK;
 }
 
-/* A simulator that claims to be everything, as Oclgrind does, is not a GPU. */
+/* A simulator that claims to be everything, as Oclgrind does, is neither a GPU nor a CPU. */
+static uint64_t device_type(cl_device_id id) {
+  return device_number(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
+}
+
+/* Ranks take the usable devices of a type in turn, within the first platform that has any. Another
+ * platform's may be the same hardware again, or so much slower that it holds up every rank. */
+static bool find_for_rank(const DeviceList *list, uint64_t type, size_t *index) {
+  size_t usable[MAX_DEVICES];
+  size_t count = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    if (count && list->platforms[i] != list->platforms[usable[0]]) break;
+    cl_device_id id = list->ids[i];
+    if (device_type(id) == type && device_number(id, CL_DEVICE_AVAILABLE) && is_recent_enough(id))
+      usable[count++] = i;
+  }
+  if (count) *index = usable[node_place().rank % count];
+  return count > 0;
+}
+
 bool opencl_find_accelerator(size_t *index) {
   DeviceList list;
-  if (list_devices(&list) != MIRRORED_OK) return false;
-  for (size_t i = 0; i < list.count; i++) {
-    cl_device_id id = list.ids[i];
-    uint64_t type = device_number(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
-    if (type == CL_DEVICE_TYPE_GPU && device_number(id, CL_DEVICE_AVAILABLE) &&
-        is_recent_enough(id)) {
-      *index = i;
-      return true;
-    }
-  }
-  return false;
+  return list_devices(&list) == MIRRORED_OK && find_for_rank(&list, CL_DEVICE_TYPE_GPU, index);
+}
+
+size_t opencl_default_device(void) {
+  DeviceList list;
+  size_t index = 0;
+  if (list_devices(&list) == MIRRORED_OK && !find_for_rank(&list, CL_DEVICE_TYPE_GPU, &index))
+    find_for_rank(&list, device_type(list.ids[0]), &index);
+  return index;
 }
 
 MirroredStatus opencl_device_at(size_t index, cl_device_id *id) {
@@ -111,8 +131,7 @@ static MirroredStatus find_index(cl_device_id id, size_t *index) {
 
 MirroredStatus opencl_read_properties(OpenCL *opencl) {
   cl_device_id id = opencl->id;
-  uint64_t type = device_number(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
-  bool is_cpu = type == CL_DEVICE_TYPE_CPU;
+  bool is_cpu = device_type(id) == CL_DEVICE_TYPE_CPU;
   DeviceProperties *properties = &opencl->base.properties;
   *properties = (DeviceProperties){
       .is_cpu = is_cpu,

@@ -6,7 +6,7 @@
 extern const Backend opencl_backend;
 
 static MirroredStatus create_queue(OpenCL *opencl, size_t index) {
-  if (index == OPTION_UNSET && !opencl_find_accelerator(&index)) index = 0;
+  if (index == OPTION_UNSET) index = opencl_default_device();
   TRY(opencl_device_at(index, &opencl->id));
   cl_int error = CL_SUCCESS;
   opencl->context = clCreateContext(NULL, 1, &opencl->id, NULL, NULL, &error);

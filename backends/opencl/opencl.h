@@ -36,6 +36,8 @@ typedef struct OpenCL {
 /* discovery.c: devices are numbered through all platforms. */
 MirroredStatus opencl_count_devices(size_t *count);
 bool opencl_find_accelerator(size_t *index);
+/* This rank's GPU, else its device among those like the first. */
+size_t opencl_default_device(void);
 MirroredStatus opencl_device_at(size_t index, cl_device_id *id);
 MirroredStatus opencl_read_properties(OpenCL *opencl);
 

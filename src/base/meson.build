@@ -2,6 +2,7 @@ library_sources += files(
   'error.c',
   'files.c',
   'lock.c',
+  'node.c',
   'object.c',
   'options.c',
   'pages.c',

@@ -1,4 +1,6 @@
 /* What reaches the OpenCL driver, and drivers that are missing, limited, discrete or failing. */
+#include <stdlib.h>
+
 #include "shim.h"
 #include "support/constant.h"
 #include "support/model.h"
@@ -28,6 +30,17 @@ TEST(auto_takes_a_gpu_but_not_a_cpu_device, DRIVER_ONLY) {
   shim.type = CL_DEVICE_TYPE_CPU;
   ck_assert_str_eq(resource_of_auto(), "host");
   shim.type = CL_DEVICE_TYPE_GPU;
+  ck_assert_str_eq(resource_of_auto(), "opencl:0");
+}
+
+TEST(auto_gives_ranks_the_gpus_in_turn, DRIVER_ONLY) {
+  setenv("POCL_DEVICES", "pthread pthread", 1);
+  setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "3", 1);
+  setenv("OMPI_COMM_WORLD_LOCAL_RANK", "1", 1);
+  ck_assert_str_eq(resource_of_auto(), "host");
+  shim.type = CL_DEVICE_TYPE_GPU;
+  ck_assert_str_eq(resource_of_auto(), "opencl:1");
+  setenv("OMPI_COMM_WORLD_LOCAL_RANK", "2", 1);
   ck_assert_str_eq(resource_of_auto(), "opencl:0");
 }
 

@@ -9,3 +9,14 @@ test_programs += {
   'devices': ['host', 'opencl', 'oclgrind', 'cuda'],
   'suite': 'device',
 }
+
+if host_machine.system() == 'linux'
+  test_programs += {
+    'name': 'ranks',
+    'sources': files('ranks.c'),
+    'dependencies': internals_dep,
+    'devices': ['host', 'opencl', 'cuda'],
+    'link_args': ['-Wl,--wrap=sched_getaffinity,--wrap=sched_setaffinity'],
+    'suite': 'device',
+  }
+endif
