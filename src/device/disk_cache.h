@@ -19,4 +19,10 @@ bool disk_cache_find(DiskCache *cache);
 bool disk_cache_read(const DiskCache *cache, const Text *identity, Text *binary);
 void disk_cache_write(const DiskCache *cache, const Text *identity, const Text *binary);
 
+/* Lets one process build an entry while the others wait: until it has finished or died, but no
+ * longer than $MIRRORED_CACHE_WAIT seconds. Whatever the outcome, read again, build if the entry is
+ * still missing, and pass the result to disk_cache_unlock. */
+int disk_cache_lock(const DiskCache *cache, const Text *identity);
+void disk_cache_unlock(const DiskCache *cache, const Text *identity, int lock);
+
 #endif

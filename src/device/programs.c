@@ -52,38 +52,70 @@ static MirroredStatus find_kernels(const Backend *backend, Program *program, boo
   return status;
 }
 
-/* identity is everything that decides the binary. A stored one that does not load is built again.
- */
-static MirroredStatus load_or_compile(Programs *programs, const ProgramSource *source,
-                                      const Text *identity, Text *binary, ProgramEntry *entry) {
-  Device *device = programs->device;
+/* A program on its way into an entry. */
+typedef struct {
+  Programs *programs;
+  const ProgramSource *source;
+  ProgramEntry *entry;
+  Text identity; /* everything that decides the binary */
+  Text tried;    /* the stored binary that was last read, which is not loaded twice */
+} Build;
+
+static bool load_stored(Build *build, const DiskCache *cache) {
+  Device *device = build->programs->device;
   const Backend *backend = device->backend;
   Program *program = NULL;
-  DiskCache cache;
-  bool has_cache = disk_cache_find(&cache);
-  if (has_cache && disk_cache_read(&cache, identity, binary) &&
-      backend->load(device, binary->data, binary->length, &program) == MIRRORED_OK &&
-      find_kernels(backend, program, source->has_finish, entry) == MIRRORED_OK)
-    return MIRRORED_OK;
-
-  text_free(binary);
-  TRY(backend->compile(device, source->text.data, has_cache ? binary : NULL, &program));
-  counter_add(programs->counters, MIRRORED_KERNEL_BUILDS, 1);
-  TRY(find_kernels(backend, program, source->has_finish, entry));
-  if (binary->length && !binary->failed) disk_cache_write(&cache, identity, binary);
-  return MIRRORED_OK;
+  Text binary = {0};
+  bool is_new = disk_cache_read(cache, &build->identity, &binary) &&
+                (binary.length != build->tried.length ||
+                 memcmp(binary.data, build->tried.data, binary.length) != 0);
+  text_free(&build->tried);
+  build->tried = binary;
+  return is_new && backend->load(device, binary.data, binary.length, &program) == MIRRORED_OK &&
+         find_kernels(backend, program, build->source->has_finish, build->entry) == MIRRORED_OK;
 }
 
-static MirroredStatus build(Programs *programs, const ProgramSource *source, ProgramEntry *entry) {
-  TRY(text_status(&source->text));
-  Text identity = {0};
+/* cache may be NULL. */
+static MirroredStatus compile_and_store(const Build *build, const DiskCache *cache) {
+  Device *device = build->programs->device;
+  const Backend *backend = device->backend;
+  Program *program = NULL;
   Text binary = {0};
-  MirroredStatus status = programs->device->backend->describe_compiler(programs->device, &identity);
-  text_append(&identity, source->text.data, source->text.length);
-  if (status == MIRRORED_OK) status = text_status(&identity);
-  if (status == MIRRORED_OK) status = load_or_compile(programs, source, &identity, &binary, entry);
-  text_free(&identity);
+  MirroredStatus status =
+      backend->compile(device, build->source->text.data, cache ? &binary : NULL, &program);
+  if (status == MIRRORED_OK) {
+    counter_add(build->programs->counters, MIRRORED_KERNEL_BUILDS, 1);
+    status = find_kernels(backend, program, build->source->has_finish, build->entry);
+  }
+  if (status == MIRRORED_OK && cache && binary.length && !binary.failed)
+    disk_cache_write(cache, &build->identity, &binary);
   text_free(&binary);
+  return status;
+}
+
+/* A stored binary that does not load is built again. A warm start takes no lock. */
+static MirroredStatus load_or_compile(Build *build) {
+  DiskCache cache;
+  if (!disk_cache_find(&cache)) return compile_and_store(build, NULL);
+  if (load_stored(build, &cache)) return MIRRORED_OK;
+  int lock = disk_cache_lock(&cache, &build->identity);
+  MirroredStatus status =
+      load_stored(build, &cache) ? MIRRORED_OK : compile_and_store(build, &cache);
+  disk_cache_unlock(&cache, &build->identity, lock);
+  return status;
+}
+
+static MirroredStatus fill_entry(Programs *programs, const ProgramSource *source,
+                                 ProgramEntry *entry) {
+  TRY(text_status(&source->text));
+  Build build = {.programs = programs, .source = source, .entry = entry};
+  Device *device = programs->device;
+  MirroredStatus status = device->backend->describe_compiler(device, &build.identity);
+  text_append(&build.identity, source->text.data, source->text.length);
+  if (status == MIRRORED_OK) status = text_status(&build.identity);
+  if (status == MIRRORED_OK) status = load_or_compile(&build);
+  text_free(&build.identity);
+  text_free(&build.tried);
   return status;
 }
 
@@ -97,7 +129,7 @@ static MirroredStatus create_entry(Programs *programs, Key key, const ProgramSou
 
   ProgramSource generated = {0};
   MirroredStatus status = source ? MIRRORED_OK : key.generate(key.bytes, &generated);
-  if (status == MIRRORED_OK) status = build(programs, source ? source : &generated, entry);
+  if (status == MIRRORED_OK) status = fill_entry(programs, source ? source : &generated, entry);
   text_free(&generated.text);
   if (status == MIRRORED_OK) {
     *made = entry;

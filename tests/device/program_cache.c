@@ -1,6 +1,7 @@
 /* Compiled programs are kept in memory and on disk. Each new context stands for a new process,
  * since contexts share nothing but the disk. */
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -181,11 +182,24 @@ TEST(kernels_run_where_no_folder_can_be_made, COMPILERS) {
 
 /* ---- Racing ---- */
 
-/* The children are forked before this process opens a driver, whose threads they would lack. They
- * start together, when the pipe closes. */
-TEST(sixteen_processes_fill_one_empty_cache, COMPILERS) {
-  enum { PROCESSES = 16 };
-  const char *folder = use_empty_cache();
+/* Beyond the time limit of a test, so waiting in vain fails it. */
+static void wait_long_for_others(void) {
+  setenv("MIRRORED_CACHE_WAIT", "3600", 1);
+}
+
+static int exit_code_of(pid_t child) {
+  int outcome = -1;
+  ck_assert_int_eq(waitpid(child, &outcome, 0), child);
+  ck_assert(WIFEXITED(outcome));
+  return WEXITSTATUS(outcome);
+}
+
+enum { PROCESSES = 16 };
+
+/* How many of the processes find it true. They are forked before this one opens a driver, whose
+ * threads they would lack, and start together, when the pipe closes. */
+static int count_in_processes(bool (*is_true)(void)) {
+  enum { YES = 10, NO = 11 };
   int gate[2];
   ck_assert_int_eq(pipe(gate), 0);
   pid_t children[PROCESSES];
@@ -195,16 +209,101 @@ TEST(sixteen_processes_fill_one_empty_cache, COMPILERS) {
     if (children[i] != 0) continue;
     close(gate[1]);
     ck_assert_int_eq(read(gate[0], &(char){0}, 1), 0);
-    builds_in_new_context(42);
-    _exit(builds_in_new_context(42) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    _exit(is_true() ? YES : NO);
   }
   close(gate[0]);
   close(gate[1]);
+  int count = 0;
   for (size_t i = 0; i < PROCESSES; i++) {
-    int outcome = -1;
-    ck_assert_int_eq(waitpid(children[i], &outcome, 0), children[i]);
-    ck_assert_int_eq(outcome, 0);
+    int code = exit_code_of(children[i]);
+    ck_assert(code == YES || code == NO);
+    count += code == YES;
   }
+  return count;
+}
+
+static bool has_to_build(void) {
+  uint64_t builds = builds_in_new_context(42);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+  return builds > 0;
+}
+
+TEST(one_of_sixteen_processes_builds_for_all, COMPILERS) {
+  const char *folder = use_empty_cache();
+  wait_long_for_others();
+  ck_assert_int_eq(count_in_processes(has_to_build), 1);
   ck_assert_uint_eq(count_files(folder), 1);
   ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
+
+TEST(sixteen_processes_that_do_not_wait_fill_one_empty_cache, COMPILERS) {
+  const char *folder = use_empty_cache();
+  setenv("MIRRORED_CACHE_WAIT", "0", 1);
+  ck_assert_int_ge(count_in_processes(has_to_build), 1);
+  ck_assert_uint_eq(count_files(folder), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
+
+static bool gets_the_compilers_log(void) {
+  return compute_constant(test_context(), 42) == MIRRORED_ERROR_COMPILE &&
+         strstr(mirrored_last_error(), "not today");
+}
+
+TEST(a_build_that_fails_gives_every_process_the_log_and_leaves_no_lock, HOST_ONLY) {
+  const char *folder = use_empty_cache();
+  wait_long_for_others();
+  const char *compiler = test_path(test_folder(), "compiler");
+  setenv("MIRRORED_CC", test_script(compiler, "sleep 0.2; echo not today >&2; exit 1"), 1);
+  ck_assert_int_eq(count_in_processes(gets_the_compilers_log), PROCESSES);
+  ck_assert_uint_eq(count_files(folder), 0);
+}
+
+/* A child that has been stopped, by its own compiler, in the middle of building 42. */
+static pid_t start_stalled_build(const char *folder) {
+  const char *compiler = test_path(test_folder(), "compiler");
+  test_script(compiler, "if [ -n \"$STALL\" ]; then kill -STOP $PPID; exit 1; fi; exec cc \"$@\"");
+  setenv("MIRRORED_CC", compiler, 1);
+  setenv("TMPDIR", test_folder(), 1);
+  pid_t child = check_fork();
+  ck_assert_int_ge(child, 0);
+  if (child == 0) {
+    setenv("STALL", "1", 1);
+    _exit(compute_constant(test_context(), 42) == MIRRORED_ERROR_COMPILE ? 0 : 1);
+  }
+  int outcome = 0;
+  ck_assert(waitpid(child, &outcome, WUNTRACED) == child && WIFSTOPPED(outcome));
+  ck_assert_ptr_nonnull(strstr(only_file(folder), ".lock"));
+  return child;
+}
+
+static void resume(pid_t child) {
+  ck_assert_int_eq(kill(child, SIGCONT), 0);
+  ck_assert_int_eq(exit_code_of(child), 0);
+}
+
+TEST(a_build_that_hangs_holds_others_up_for_a_limited_time, HOST_ONLY) {
+  const char *folder = use_empty_cache();
+  pid_t child = start_stalled_build(folder);
+  setenv("MIRRORED_CACHE_WAIT", "1", 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 1);
+  wait_long_for_others();
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+  resume(child);
+  ck_assert_uint_eq(count_files(folder), 1);
+}
+
+TEST(a_build_holds_up_no_other_program, HOST_ONLY) {
+  wait_long_for_others();
+  pid_t child = start_stalled_build(use_empty_cache());
+  ck_assert_uint_eq(builds_in_new_context(43), 1);
+  resume(child);
+}
+
+TEST(one_process_takes_over_from_a_builder_that_was_killed, HOST_ONLY) {
+  const char *folder = use_empty_cache();
+  wait_long_for_others();
+  pid_t child = start_stalled_build(folder);
+  ck_assert(kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child);
+  ck_assert_int_eq(count_in_processes(has_to_build), 1);
+  ck_assert_uint_eq(count_files(folder), 1);
 }
