@@ -1,0 +1,49 @@
+# Each run is one start of mpiexec; ranks.h describes the tests.
+mpiexec = find_program('mpiexec', required: get_option('check'))
+if not mpiexec.found()
+  subdir_done()
+endif
+
+mpi_tests = executable(
+  'test-mpi',
+  files('exchanges.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c', 'refusals.c'),
+  files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'runner.c', 'spy.c'),
+  mesh_objects,
+  dependencies: [harness_dep, mirrored_dep, mirrored_mpi_dep, mpi_dep, m_dep],
+  link_args: '-Wl,--wrap=_ck_assert_failed',
+)
+
+mpi_variables = {
+  # Open MPI: more ranks than cores, also as root in a container, and only on this node.
+  'OMPI_ALLOW_RUN_AS_ROOT': '1',
+  'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
+  'OMPI_MCA_btl': 'self,vader',
+  'OMPI_MCA_btl_vader_single_copy_mechanism': 'none',
+  'OMPI_MCA_hwloc_base_binding_policy': 'none',
+  'OMPI_MCA_mpi_yield_when_idle': '1',
+  'OMPI_MCA_pml': 'ob1',
+  'OMPI_MCA_rmaps_base_oversubscribe': '1',
+  'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
+  'OMP_WAIT_POLICY': 'passive',
+  'ASAN_OPTIONS': 'allocator_may_return_null=1:intercept_tls_get_addr=0', # see support/main.c
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'leaks.supp',
+  ),
+}
+
+foreach ranks : ['1', '2', '3', '4']
+  foreach device, resource : test_devices
+    if device == 'oclgrind'
+      continue
+    endif
+    test(
+      'mpi @0@ on @1@'.format(device, ranks),
+      mpiexec,
+      args: ['-n', ranks, mpi_tests],
+      env: mpi_variables + {'TEST_DEVICE': resource},
+      depends: device == 'cuda' ? cuda_double_stamp : [],
+      suite: ['mpi', device],
+      timeout: 600,
+    )
+  endforeach
+endforeach
