@@ -73,4 +73,10 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-lmirrored'],
   libraries_private: library_deps,
 )
+if mpi_dep.found()
+  subdir('mpi')
+  if petsc_dep.found()
+    subdir('petsc')
+  endif
+endif
 subdir('tools')

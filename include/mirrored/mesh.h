@@ -64,7 +64,7 @@ MIRRORED_API MirroredArray *mirrored_dat_local(MirroredDat *dat);
  * as a set with no ghosts always is. */
 MIRRORED_API MirroredStatus mirrored_dat_update_ghosts(MirroredDat *dat);
 
-/* ---- Numbering: an integer array that gives the new row of each old row of a set ---- */
+/* ---- Numbering: an integer array that gives the new row of each old row of a serial set ---- */
 
 /* A new MIRRORED_INT64 numbering of map's target set, in which rows that share an element lie close
  * together. Changes nothing: apply it to every map and Dat of that set. */

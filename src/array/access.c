@@ -47,6 +47,26 @@ MirroredStatus span_zero(Span span) {
   return run_step(span.storage, hold, coherence_zero);
 }
 
+MirroredStatus span_allocate(Span span, MirroredSide side) {
+  if (range_is_empty(span.range)) return MIRRORED_OK;
+  lock_take(&span.storage->lock);
+  MirroredStatus status = coherence_allocate(span.storage, side);
+  lock_give(&span.storage->lock);
+  return status;
+}
+
+State span_state(Span span) {
+  if (range_is_empty(span.range)) return STATE_BOTH;
+  lock_take(&span.storage->lock);
+  const Availability *availability = &span.storage->availability;
+  Run run = availability_run(availability, span.range);
+  State state = ranges_equal(run.range, span.range)
+                    ? run.state | (run.state & STATE_ZERO ? STATE_BOTH : 0)
+                    : availability_sides(availability, span.range);
+  lock_give(&span.storage->lock);
+  return state;
+}
+
 static MirroredStatus begin_plain_copy(HostAccess *access, MirroredArray *array, size_t bytes,
                                        const void *data, MirroredAccess mode) {
   if (bytes != range_size(array->span.range))

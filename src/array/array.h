@@ -65,6 +65,17 @@ void host_access_end(HostAccess *access);
 /* Records that the span is zeros, and touches no memory. */
 MirroredStatus span_zero(Span span);
 
+/* Takes the memory that a use of the span on that side would. */
+MirroredStatus span_allocate(Span span, MirroredSide side);
+
+/* The sides that can read all of the span with no copy, and STATE_ZERO if it is one run of zeros.
+ */
+State span_state(Span span);
+
+/* pointer.c: as mirrored_array_acquire, but the pointer has no count. */
+MirroredStatus span_acquire(Span span, MirroredSide side, MirroredAccess access,
+                            MirroredPointer *pointer);
+
 /* borrow.c: ends the borrows of a storage that has some. The caller has one reference. */
 MirroredStatus storage_end_borrow(Storage *storage);
 

@@ -8,7 +8,7 @@ static MirroredStatus reserve(Storage *storage, Range range) {
   return FAIL_HOST_MEMORY("the availability of a range");
 }
 
-static MirroredStatus allocate(Storage *storage, MirroredSide side) {
+MirroredStatus coherence_allocate(Storage *storage, MirroredSide side) {
   if (storage_block(storage, side)) return MIRRORED_OK;
   Pool *pool = &storage->context->pools[side_index(storage->one_buffer ? MIRRORED_DEVICE : side)];
   Block *block = NULL;
@@ -103,7 +103,7 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
   if (range_is_empty(hold->range)) return MIRRORED_OK;
   bool reads = hold->access != MIRRORED_WRITE;
   TRY(check_guard(storage, hold));
-  TRY(allocate(storage, hold->side));
+  TRY(coherence_allocate(storage, hold->side));
   if (hold->side == MIRRORED_HOST) wait_for_host(storage); /* before filling in zeros */
   TRY(refresh(storage, hold, reads ? hold->side : STATE_BOTH | STATE_ZERO));
   if (hold->side == MIRRORED_HOST) {
@@ -118,7 +118,7 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
 MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold) {
   if (availability_sides(&storage->availability, hold->range) & hold->side) return MIRRORED_OK;
   TRY(check_guard(storage, hold));
-  TRY(allocate(storage, hold->side));
+  TRY(coherence_allocate(storage, hold->side));
   return refresh(storage, hold, hold->side | STATE_ZERO);
 }
 
@@ -129,8 +129,9 @@ static void set_state(Storage *storage, Range range, State state) {
   availability_set(&storage->availability, range, state);
 }
 
-static void overwrite(Storage *storage, Range range, State state) {
-  storage_note_write(storage);
+static void overwrite(Storage *storage, const Hold *hold, State state) {
+  Range range = hold->range;
+  storage_note_write(storage, hold);
   if (range_is_empty(range)) return;
   set_state(storage, range, state);
   if (range.begin <= storage->lost.begin && range.end >= storage->lost.end)
@@ -138,7 +139,7 @@ static void overwrite(Storage *storage, Range range, State state) {
 }
 
 void coherence_commit(Storage *storage, const Hold *hold) {
-  overwrite(storage, hold->range, storage_sides(storage, hold->side));
+  overwrite(storage, hold, storage_sides(storage, hold->side));
 }
 
 void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp) {
@@ -151,8 +152,15 @@ void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp) {
 MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
   TRY(check_guard(storage, hold));
   TRY(reserve(storage, hold->range));
-  overwrite(storage, hold->range, STATE_ZERO);
+  overwrite(storage, hold, STATE_ZERO);
   return MIRRORED_OK;
+}
+
+void coherence_discard(Storage *storage, Range range) {
+  Run run = availability_run(&storage->availability, range);
+  if (ranges_equal(run.range, range) && (run.state & STATE_ZERO)) return;
+  if (availability_reserve(&storage->availability, storage->hold_count + 1))
+    set_state(storage, range, STATE_ZERO);
 }
 
 /* Marks range as stale on side, wherever the values are known without it. */
@@ -168,7 +176,7 @@ static MirroredStatus forget(Storage *storage, MirroredSide side, Range range) {
 }
 
 void coherence_abandon(Storage *storage, const Hold *hold) {
-  storage_note_write(storage);
+  storage_note_write(storage, hold);
   (void)forget(storage, hold->side, hold->range);
 }
 

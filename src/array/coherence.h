@@ -22,6 +22,13 @@ void coherence_abandon(Storage *storage, const Hold *hold);
 /* The hold's range is zeros, whatever the memory of either side has. */
 MirroredStatus coherence_zero(Storage *storage, const Hold *hold);
 
+/* Needs no hold, but none may overlap the range: its values no longer matter. They become known
+ * zeros, unless there is no memory to note that. It is not a write. */
+void coherence_discard(Storage *storage, Range range);
+
+/* Needs no hold: gives the side its block, if it has none. */
+MirroredStatus coherence_allocate(Storage *storage, MirroredSide side);
+
 /* Starts the copies to the hold's side, and waits for nothing. */
 MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold);
 

@@ -4,6 +4,7 @@ library_sources += files(
   'availability.c',
   'borrow.c',
   'coherence.c',
+  'ghosts.c',
   'guard.c',
   'hold.c',
   'pointer.c',

@@ -72,10 +72,15 @@ MirroredStatus mirrored_array_acquire(MirroredArray *array, MirroredSide side,
 
   Hold hold = {.range = array->span.range, .side = side, .access = hold_access(access)};
   hold_add(storage, &hold);
-  if (writes) storage_note_write(storage);
+  if (writes) storage_note_write(storage, &hold);
   describe(array, &hold, access, pointer);
   lock_give(&storage->lock);
   return MIRRORED_OK;
+}
+
+MirroredStatus span_acquire(Span span, MirroredSide side, MirroredAccess access,
+                            MirroredPointer *pointer) {
+  return mirrored_array_acquire(&(MirroredArray){.span = span}, side, access, pointer);
 }
 
 /* The application's work through a device pointer is somewhere on the queue before now. Waiting for
@@ -110,7 +115,7 @@ MirroredStatus mirrored_pointer_release(MirroredPointer *pointer) {
   Hold *hold = hold_find(storage, pointer->internal[INTERNAL_TICKET]);
   if (!hold) return refuse_copy(storage, pointer->internal[INTERNAL_TICKET]);
   if (hold->side == MIRRORED_DEVICE) note_queued_work(storage, hold);
-  if (hold_writes(hold)) storage_note_write(storage);
+  if (hold_writes(hold)) storage_note_write(storage, hold);
   hold_remove(storage, hold);
   *pointer = (MirroredPointer){0};
   storage_unlock(storage);

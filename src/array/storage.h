@@ -14,11 +14,14 @@ typedef struct {
   MirroredSide side;
   MirroredAccess access; /* READ, WRITE or READ_WRITE */
   State evicts;          /* sides whose copy is to go, so that not even reading it is allowed */
+  bool is_exchange;      /* a write of ghosts by the library, which makes nothing stale */
   const void *operation; /* the library call that holds it until it returns; NULL for a pointer */
   uint64_t ticket;
 } Hold;
 
 enum { FIRST_HOLDS = 3 };
+
+typedef struct Ghosts Ghosts;
 
 typedef struct Storage {
   Lock lock;
@@ -38,6 +41,7 @@ typedef struct Storage {
   Range lost;     /* covers all that should have arrived from a device that failed */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   char *shadows[2];
+  Ghosts *ghosts; /* a list; see ghosts.h */
 
   uint64_t tickets, first_ticket; /* earlier tickets were of storages that have died here */
   Hold *holds;
@@ -86,8 +90,12 @@ static inline uint64_t storage_version(const Storage *storage) {
   return atomic_load_explicit(&storage->version, memory_order_relaxed);
 }
 
-static inline void storage_note_write(Storage *storage) {
+/* ghosts.c */
+void storage_stale_ghosts(Storage *storage, Range written);
+
+static inline void storage_note_write(Storage *storage, const Hold *hold) {
   atomic_store_explicit(&storage->version, storage_version(storage) + 1, memory_order_relaxed);
+  if (storage->ghosts && !hold->is_exchange) storage_stale_ghosts(storage, hold->range);
 }
 
 /* Some bytes of a storage. It is not a reference. */

@@ -109,6 +109,8 @@ static MirroredStatus parse_option(Word key, Word value, Options *options) {
   if (word_is(key, "pinned")) return parse_size(value, &options->pinned);
   if (word_is(key, "pool")) return parse_switch(value, &options->pool);
   if (word_is(key, "deterministic")) return parse_switch(value, &options->deterministic);
+  if (word_is(key, "halo_check")) return parse_switch(value, &options->halo_check);
+  if (word_is(key, "mpi_device")) return parse_switch(value, &options->mpi_device);
   if (word_is(key, "zero_copy")) {
     TRY(parse_choice(value, "auto|on|off|svm", &choice));
     options->zero_copy = (ZeroCopy)choice;
@@ -122,7 +124,7 @@ static MirroredStatus parse_option(Word key, Word value, Options *options) {
                            MAX_THREADS);
   } else {
     return FAIL_ARGUMENT("unknown; the options are memory, pinned, pool, zero_copy, deterministic, "
-                         "strategy and threads");
+                         "halo_check, mpi_device, strategy and threads");
   }
   return MIRRORED_OK;
 }

@@ -18,6 +18,7 @@ typedef struct {
   size_t threads;
   bool pool;
   bool deterministic;
+  bool halo_check, mpi_device;
   ZeroCopy zero_copy;
   Strategy strategy;
 } Options;

@@ -41,3 +41,13 @@ const char *access_name(MirroredAccess access) {
   static const char *const names[] = {"READ", "WRITE", "READ_WRITE", "INC", "MIN", "MAX"};
   return names[access];
 }
+
+MirroredStatus access_check_reduction(MirroredAccess access, MirroredType type) {
+  if (!access_is_valid(access)) return FAIL_ARGUMENT("%d is not an access mode", (int)access);
+  if (!access_is_reduction(access))
+    return FAIL_ARGUMENT("the access must be INC, MIN or MAX, not %s", access_name(access));
+  if (access != MIRRORED_INC && type_is_complex(type))
+    return FAIL_ARGUMENT("%s values have no order, and so no %s", type_info(type)->name,
+                         access_name(access));
+  return MIRRORED_OK;
+}

@@ -31,6 +31,10 @@ static inline bool type_is_complex(MirroredType type) {
   return type_info(type)->kind == KIND_COMPLEX;
 }
 
+static inline size_t type_parts(MirroredType type) {
+  return type_is_complex(type) ? 2 : 1;
+}
+
 static inline bool access_is_valid(MirroredAccess access) {
   return (unsigned)access <= MIRRORED_MAX;
 }
@@ -38,6 +42,9 @@ static inline bool access_is_valid(MirroredAccess access) {
 static inline bool access_is_reduction(MirroredAccess access) {
   return access >= MIRRORED_INC;
 }
+
+/* ARGUMENT unless it is INC, or MIN or MAX of a type that has an order. */
+MirroredStatus access_check_reduction(MirroredAccess access, MirroredType type);
 
 const char *access_name(MirroredAccess access);
 

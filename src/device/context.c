@@ -51,6 +51,9 @@ static MirroredStatus open_sides(MirroredContext *context, const char *resource,
   if (options->zero_copy == ZERO_COPY_ON && !device->properties.shares_own_memory)
     return FAIL(MIRRORED_ERROR_UNAVAILABLE, "zero_copy=on: \"%s\" does not share the host's memory",
                 device->properties.name);
+  if (options->mpi_device && !device->properties.buffers_are_addresses)
+    return FAIL(MIRRORED_ERROR_UNAVAILABLE, "mpi_device=on: \"%s\" has no addresses to give MPI",
+                device->properties.name);
   if (device->backend != &host_backend)
     return open_backend(context, &host_backend, options, NULL, MIRRORED_HOST);
   context->executors[0] = context->executors[1];

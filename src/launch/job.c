@@ -10,15 +10,19 @@ void job_init(Job *job, MirroredContext *context, MirroredSide side) {
   job->count = 0;
   job->stamp = (Stamp){0};
   job->has_started = false;
+  job->is_exchange = false;
 }
 
 void job_add(Job *job, Span span, MirroredAccess access, const char *name) {
   job->buffers[job->count] = NULL;
   job->offsets[job->count] = 0;
-  job->operands[job->count++] = (Operand){
-      span.storage,
-      {.range = span.range, .side = job->side, .access = hold_access(access), .operation = job},
-      name};
+  job->operands[job->count++] = (Operand){span.storage,
+                                          {.range = span.range,
+                                           .side = job->side,
+                                           .access = hold_access(access),
+                                           .is_exchange = job->is_exchange,
+                                           .operation = job},
+                                          name};
 }
 
 static MirroredStatus operand_status(const Operand *operand, MirroredStatus status) {
@@ -73,12 +77,28 @@ static MirroredStatus prepare(Job *job, size_t i) {
   return operand_status(operand, status);
 }
 
-MirroredStatus job_begin(Job *job) {
+static MirroredStatus hold_all(Job *job) {
   for (unsigned attempts = 0;; back_off(&attempts)) {
     bool retry = false;
     TRY(try_to_hold_all(job, &retry));
-    if (!retry) break;
+    if (!retry) return MIRRORED_OK;
   }
+}
+
+MirroredStatus job_rehearse(Job *job, bool allocates) {
+  TRY(hold_all(job));
+  let_go(job, job->count, false);
+  for (size_t i = 0; allocates && i < job->count; i++) {
+    const Operand *operand = &job->operands[i];
+    if (operand->storage)
+      TRY(operand_status(operand,
+                         span_allocate((Span){operand->storage, operand->hold.range}, job->side)));
+  }
+  return MIRRORED_OK;
+}
+
+MirroredStatus job_begin(Job *job) {
+  TRY(hold_all(job));
   for (size_t i = 0; i < job->count; i++) {
     MirroredStatus status = prepare(job, i);
     if (status != MIRRORED_OK) return job_end(job, status);

@@ -25,6 +25,7 @@ typedef struct {
   size_t count;
   Stamp stamp;
   bool has_started;
+  bool is_exchange; /* set it before job_add; see Hold */
   Operand operands[LAUNCH_MAX_BUFFERS];
 
   /* From job_begin on: each operand's buffer, NULL if it is empty, and its offset there in bytes.
@@ -46,6 +47,10 @@ static inline void job_add_array(Job *job, const MirroredArray *array, MirroredA
 
 /* Holds every operand, and only then copies. If it fails, the job is over and no value changed. */
 MirroredStatus job_begin(Job *job);
+
+/* In place of job_begin, and ends the job: fails as that would for a pointer in the way and, if it
+ * `allocates`, for want of memory. It copies and changes nothing. */
+MirroredStatus job_rehearse(Job *job, bool allocates);
 
 /* On the host, from job_begin on: where operand i is, or NULL if it is empty. */
 static inline void *job_address(const Job *job, size_t i) {

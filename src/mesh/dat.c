@@ -2,15 +2,18 @@
 
 #include <stdlib.h>
 
+#include "mesh/halo.h"
+
 MirroredStatus mirrored_dat_create(MirroredSet *set, MirroredType type, size_t components,
                                    MirroredDat **dat) {
   REQUIRE(dat);
   *dat = NULL;
   REQUIRE(set);
   MirroredArray *array = NULL;
-  TRY_IN(mirrored_array_create(set->context, type, 2, (size_t[]){set->size, components}, &array),
+  TRY_IN(mirrored_array_create(set->context, type, 2, (size_t[]){set->rows, components}, &array),
          "a Dat on set \"%s\"", set_label(set));
   MirroredStatus status = mirrored_dat_wrap(set, array, dat);
+  if (*dat && (*dat)->halo) halo_set_state((*dat)->halo, true, false); /* zeros on every rank */
   mirrored_array_destroy(array);
   return status;
 }
@@ -30,9 +33,11 @@ MirroredStatus mirrored_dat_wrap(MirroredSet *set, MirroredArray *array, Mirrore
   if (!made) return FAIL_HOST_MEMORY("a Dat");
   *made = (MirroredDat){.references = 1, .set = set, .components = components};
   references_add(&set->references);
-  MirroredStatus status = array_share(array, ARRAY_PART, &made->owned);
+  MirroredStatus status = mirrored_array_view(array, 0, set->size, &made->owned);
+  if (made->owned) made->owned->role = ARRAY_PART;
   if (status == MIRRORED_OK) status = array_share(array, ARRAY_PART, &made->local);
   if (status == MIRRORED_OK && array->name) status = mirrored_dat_set_name(made, array->name);
+  if (status == MIRRORED_OK && set->transport) status = halo_attach(made);
   if (status == MIRRORED_OK) {
     *dat = made;
   } else {
@@ -49,6 +54,7 @@ MirroredStatus mirrored_dat_retain(MirroredDat *dat) {
 
 MirroredStatus mirrored_dat_destroy(MirroredDat *dat) {
   if (!dat || !references_drop(&dat->references)) return MIRRORED_OK;
+  if (dat->halo) halo_detach(dat);
   array_release_part(dat->owned);
   array_release_part(dat->local);
   mirrored_set_destroy(dat->set);
@@ -81,10 +87,4 @@ MirroredArray *mirrored_dat_owned(MirroredDat *dat) {
 
 MirroredArray *mirrored_dat_local(MirroredDat *dat) {
   return dat ? dat->local : NULL;
-}
-
-/* A set that lives in one process has no ghosts. */
-MirroredStatus mirrored_dat_update_ghosts(MirroredDat *dat) {
-  REQUIRE(dat);
-  return MIRRORED_OK;
 }

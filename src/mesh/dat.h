@@ -4,11 +4,16 @@
 
 #include "mesh/set.h"
 
+typedef struct Halo Halo;
+
 struct MirroredDat {
   References references;
   MirroredSet *set;
   size_t components;
   MirroredArray *owned, *local; /* they carry the Dat's name */
+  Halo *halo;                   /* NULL on a serial set */
+  bool is_agreed;               /* the ranks have compared their Dats, and set up for exchanges */
+  bool allows_uneven_writes;
 };
 
 /* For messages. */

@@ -3,6 +3,9 @@
 static MirroredStatus check_values(const MirroredSet *from, const MirroredSet *to,
                                    const MirroredArray *values) {
   if (from->context != to->context) return FAIL_ARGUMENT("the sets belong to different contexts");
+  if (to->transport && to->transport != from->transport)
+    return FAIL_ARGUMENT(from->transport ? "the sets are distributed over different ranks"
+                                         : "a serial set can have no map into a distributed one");
   const TypeInfo *type = type_info(values->type);
   if (!type_is_integer(values->type) || type->size < sizeof(int32_t))
     return FAIL_ARGUMENT("array \"%s\" holds %s, not 32- or 64-bit integers", array_label(values),
@@ -13,6 +16,7 @@ static MirroredStatus check_values(const MirroredSet *from, const MirroredSet *t
   if (values->shape[1] == 0)
     return FAIL_ARGUMENT("array \"%s\" has no columns, but the arity must be 1 or more",
                          array_label(values));
+  if (array_context(values) == from->context && values->shape[0] == from->size) return MIRRORED_OK;
   return set_check_rows(from, values);
 }
 

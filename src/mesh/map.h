@@ -9,7 +9,7 @@
 typedef struct {
   uint64_t version;
   bool is_in_range;
-  bool has_no_repeats; /* within any one row */
+  bool suits_read_write; /* no row names a ghost, or a target twice */
   bool knows_coverage;
   bool covers; /* every row of the target set is named */
 } MapFacts;
@@ -33,10 +33,18 @@ static inline uint64_t map_version(const MirroredMap *map) {
   return storage_version(map->values->span.storage);
 }
 
+/* The values of the owned rows: all that a loop reads. */
+static inline Span map_span(const MirroredMap *map) {
+  Span span = map->values->span;
+  span.range.end =
+      span.range.begin + map->from->size * map->arity * type_info(map->values->type)->size;
+  return span;
+}
+
 /* values is where the host has them. */
 static inline Table map_table(const MirroredMap *map, const void *values) {
   return (Table){values, type_info(map->values->type)->size == sizeof(uint64_t), map->from->size,
-                 map->arity, map->to->size};
+                 map->arity, map->to->rows};
 }
 
 /* map_check.c */

@@ -22,6 +22,16 @@ MirroredStatus map_check_range(const MirroredMap *map, const void *values) {
   return MIRRORED_OK;
 }
 
+static MirroredStatus check_no_ghosts(const MirroredMap *map, const Table *table) {
+  for (size_t i = 0; map->to->rows > map->to->size && i < table->rows * table->arity; i++)
+    if (table_at(table, 0, i) >= map->to->size)
+      return FAIL_ARGUMENT("map \"%s\" holds the ghost %zu at row %zu, column %zu, which "
+                           "READ_WRITE does not allow",
+                           map_label(map), table_at(table, 0, i), i / table->arity,
+                           i % table->arity);
+  return MIRRORED_OK;
+}
+
 static MirroredStatus check_no_repeats(const MirroredMap *map, const Table *table) {
   if (table->arity == 1) return MIRRORED_OK;
   size_t *after_last_use = new_zeros(table->targets, sizeof *after_last_use);
@@ -63,7 +73,7 @@ static MirroredStatus find_coverage(const Table *table, bool *covers) {
 static bool knows_enough(const MirroredMap *map, MirroredAccess access) {
   const MapFacts *facts = &map->facts;
   return facts->version == map_version(map) && facts->is_in_range &&
-         (access != MIRRORED_READ_WRITE || facts->has_no_repeats) &&
+         (access != MIRRORED_READ_WRITE || facts->suits_read_write) &&
          (access != MIRRORED_WRITE || facts->knows_coverage);
 }
 
@@ -75,8 +85,9 @@ static MirroredStatus learn(MirroredMap *map, MirroredAccess access, const void 
   if (!facts->is_in_range) TRY(map_check_range(map, values));
   facts->is_in_range = true;
   if (access == MIRRORED_READ_WRITE) {
+    TRY(check_no_ghosts(map, &table));
     TRY(check_no_repeats(map, &table));
-    facts->has_no_repeats = true;
+    facts->suits_read_write = true;
   } else if (access == MIRRORED_WRITE) {
     TRY(find_coverage(&table, &facts->covers));
     facts->knows_coverage = true;
@@ -86,8 +97,7 @@ static MirroredStatus learn(MirroredMap *map, MirroredAccess access, const void 
 
 static MirroredStatus read_and_learn(MirroredMap *map, MirroredAccess access) {
   HostAccess values;
-  TRY_IN(host_access_begin(&values, map->values->span, MIRRORED_READ), "map \"%s\"",
-         map_label(map));
+  TRY_IN(host_access_begin(&values, map_span(map), MIRRORED_READ), "map \"%s\"", map_label(map));
   MirroredStatus status = learn(map, access, values.data);
   host_access_end(&values);
   return status;

@@ -6,6 +6,13 @@
 #include "mesh/dat.h"
 #include "mesh/map.h"
 
+static MirroredStatus check_is_serial(const MirroredSet *set) {
+  if (!set->transport) return MIRRORED_OK;
+  return FAIL_ARGUMENT("set \"%s\" is distributed, and other ranks know its rows by number; "
+                       "renumber on serial sets first",
+                       set_label(set));
+}
+
 /* ---- Finding ---- */
 
 static MirroredStatus walk_targets(const MirroredMap *map, size_t *order) {
@@ -32,6 +39,7 @@ MirroredStatus mirrored_map_find_numbering(MirroredMap *map, MirroredArray **num
   REQUIRE(numbering);
   *numbering = NULL;
   REQUIRE(map);
+  TRY(check_is_serial(map->to));
   MirroredArray *made = NULL;
   TRY(mirrored_array_create(map->to->context, MIRRORED_INT64, 1, &map->to->size, &made));
   size_t *order = new_zeros(map->to->size, sizeof *order);
@@ -126,6 +134,8 @@ static MirroredStatus apply(const Change *change, const size_t *new_rows) {
 
 static MirroredStatus renumber(const Change *change, const MirroredSet *set,
                                const MirroredArray *numbering) {
+  TRY(check_is_serial(set));
+  if (change->map) TRY(check_is_serial(change->map->from));
   size_t *new_rows = NULL;
   MirroredStatus status = read_numbering(set, numbering, &new_rows);
   if (status == MIRRORED_OK) {

@@ -12,6 +12,7 @@ typedef struct {
   size_t count;
   Table tables[DERIVED_MAX_MAPS];
   size_t spaces[DERIVED_MAX_MAPS]; /* the first table that stores into the same set, or NO_SPACE */
+  size_t ghosts[DERIVED_MAX_MAPS]; /* how many of each table's targets, the last ones, are ghosts */
   size_t own_space; /* where each element also stores into its own row, or NO_SPACE */
 } Footprint;
 

@@ -12,10 +12,12 @@ typedef enum {
   WORD_END,   /* ... up to this one */
   WORD_WORKERS,
   WORD_BLOCK_SIZE,
-  WORD_SIZE,
+  WORD_BASE, /* the units are made of the elements from this turn on ... */
+  WORD_SIZE, /* ... and of this many */
   WORD_HAS_ORDER,
-  WORD_HAS_BLOCK_ORDER,
-  WORD_FILLED, /* slots of partial results that earlier launches have written */
+  WORD_BLOCK_ORDER, /* 1 more than where the order of those blocks starts, or 0 if they have none */
+  WORD_FILLED,      /* slots of partial results that earlier launches have written */
+  WORD_CONTRIBUTES, /* a reduced Global is this rank's part alone, and has no old value */
   WORD_COUNT,
 } Word;
 

@@ -1,5 +1,6 @@
 library_sources += files(
   'colouring.c',
+  'distributed.c',
   'layout.c',
   'overlap.c',
   'parloop.c',

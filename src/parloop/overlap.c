@@ -8,7 +8,9 @@ static MirroredStatus check_pair(const Signature *signature, const Binding *bind
   const Argument *b = &signature->arguments[second];
   const Binding *x = &bindings[first];
   const Binding *y = &bindings[second];
-  if (!spans_overlap(x->span, y->span)) return MIRRORED_OK;
+  /* A rank with no rows must refuse what the others do. */
+  bool is_same_distributed = x->dat && x->dat == y->dat && x->dat->halo;
+  if (!spans_overlap(x->span, y->span) && !is_same_distributed) return MIRRORED_OK;
   if (!argument_stores(a) && !argument_stores(b)) return MIRRORED_OK;
 
   bool are_dats = x->dat && y->dat;
@@ -40,8 +42,8 @@ static MirroredStatus check_maps_are_kept(const Signature *signature, const Bind
   return MIRRORED_OK;
 }
 
-MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings,
-                             Overlaps *overlaps) {
+static MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings,
+                                    Overlaps *overlaps) {
   *overlaps = (Overlaps){0};
   for (size_t i = 0; i < signature->count; i++) {
     for (size_t earlier = 0; earlier < i; earlier++)
@@ -51,4 +53,9 @@ MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings
   }
   overlaps->is_known = true;
   return MIRRORED_OK;
+}
+
+MirroredStatus loop_check_overlaps(MirroredParloop *loop) {
+  if (loop->overlaps.is_known) return MIRRORED_OK;
+  return loop_status(loop, overlaps_find(&loop->signature, loop->bindings, &loop->overlaps));
 }

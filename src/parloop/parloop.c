@@ -70,14 +70,6 @@ MirroredStatus mirrored_parloop_destroy(MirroredParloop *loop) {
 
 /* ---- Checks ---- */
 
-static MirroredStatus check_access(MirroredAccess access, MirroredType type) {
-  if (!access_is_valid(access)) return FAIL_ARGUMENT("%d is not an access mode", (int)access);
-  if ((access == MIRRORED_MIN || access == MIRRORED_MAX) && type_is_complex(type))
-    return FAIL_ARGUMENT("%s values have no order, and so no %s", type_info(type)->name,
-                         access_name(access));
-  return MIRRORED_OK;
-}
-
 static MirroredStatus check_context(const MirroredSet *set, const char *kind,
                                     const MirroredArray *array) {
   if (array_context(array) == set->context) return MIRRORED_OK;
@@ -106,7 +98,8 @@ static MirroredStatus check_sets(const MirroredSet *set, const MirroredDat *dat,
 static MirroredStatus add(MirroredParloop *loop, Argument argument, MirroredMap *map,
                           Binding binding) {
   Signature *signature = &loop->signature;
-  TRY(check_access(argument.access, argument.type));
+  if ((unsigned)argument.access > MIRRORED_READ_WRITE)
+    TRY(access_check_reduction(argument.access, argument.type));
   while (map && argument.map < signature->map_count && signature->maps[argument.map] != map)
     argument.map++;
   bool is_new_map = map && argument.map == signature->map_count;

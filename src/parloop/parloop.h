@@ -10,7 +10,7 @@
 /* The data of an argument. It holds a reference to the Dat, or else to the Global's storage. */
 typedef struct {
   MirroredDat *dat;
-  Span span;
+  Span span; /* of a Dat, its ghosts included */
 } Binding;
 
 /* How the data that is stored into overlaps, where no plan could know of it. */
@@ -28,9 +28,14 @@ typedef struct {
   Plan *plan; /* the rest goes with it */
   uint64_t versions[LOOP_MAX_OPERANDS];
   uint64_t overwritten; /* bit i: argument i is stored whole, so its old values are not needed */
-  const MirroredArray *maps[LOOP_MAX_OPERANDS];
+  Span maps[LOOP_MAX_OPERANDS];
   size_t max_groups;
   Storage *partials;
+
+  /* On a distributed set. */
+  bool is_agreed;                      /* every rank has got this far */
+  Storage *contributions;              /* this rank's part of each Global, if there are others */
+  Pattern *writers[LOOP_MAX_OPERANDS]; /* for each indirect WRITE, the rows that go to owners */
 } Prepared;
 
 struct MirroredParloop {
@@ -47,9 +52,13 @@ static inline const char *binding_name(const Binding *binding) {
   return binding->dat ? array_name(binding->dat->local) : binding->span.storage->name;
 }
 
+static inline MirroredStatus loop_status(const MirroredParloop *loop, MirroredStatus status) {
+  if (status != MIRRORED_OK) error_prefix("parloop \"%s\"", loop->name);
+  return status;
+}
+
 /* overlap.c: ARGUMENT if the result would depend on the order of the elements. */
-MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings,
-                             Overlaps *overlaps);
+MirroredStatus loop_check_overlaps(MirroredParloop *loop);
 
 /* prepare.c */
 
@@ -58,6 +67,24 @@ MirroredStatus overlaps_find(const Signature *signature, const Binding *bindings
 MirroredStatus prepare(const MirroredParloop *loop, MirroredSide side, Prepared *prepared);
 bool prepared_is_current(const Prepared *prepared, const Signature *signature);
 size_t prepared_groups(const Prepared *prepared, Phase phase);
+Span prepared_contribution(const Prepared *prepared, const Signature *signature, size_t argument);
 void prepared_clear(Prepared *prepared);
+
+/* run.c: both need a loop that is prepared for that side. */
+
+typedef struct {
+  size_t filled;    /* see WORD_FILLED */
+  bool is_outdated; /* nothing ran, since another thread has written a map */
+} Progress;
+
+/* Runs the parts from first up to end. progress starts as zeros for the first of a run. */
+MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Part first, Part end,
+                              Progress *progress);
+
+/* Fails as a run would for a pointer in the way or for want of memory, and changes nothing. */
+MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side);
+
+/* distributed.c */
+MirroredStatus loop_run_distributed(MirroredParloop *loop, MirroredSide side);
 
 #endif

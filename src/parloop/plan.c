@@ -42,6 +42,7 @@ static void find_footprint(const Request *request, const Job *job, Footprint *fo
   for (size_t i = 0; i < footprint->count; i++) {
     const MirroredMap *map = request->maps[i];
     footprint->tables[i] = map_table(map, job_address(job, i));
+    footprint->ghosts[i] = map->to->rows - map->to->size;
     footprint->spaces[i] = NO_SPACE;
     if (!(request->stored_maps >> i & 1)) continue;
     size_t space = 0;
@@ -69,18 +70,41 @@ static MirroredStatus store_table(MirroredContext *context, const Table *table, 
   return MIRRORED_OK;
 }
 
+/* Lists the blocks of both parts in one array. */
+static MirroredStatus store_parts(MirroredContext *context, size_t size, const Traversal *traversal,
+                                  Plan *plan) {
+  const Colouring *colourings[PARTS] = {&traversal->colouring, &traversal->boundary};
+  const size_t ends[PARTS + 1] = {0, size - traversal->boundary_size, size};
+  size_t listed = 0;
+  for (Part part = 0; part < PARTS; part++) {
+    const Colouring *colouring = colourings[part];
+    plan->parts[part] = (PlanPart){{ends[part], ends[part + 1]},
+                                   {plan->phase_count, plan->phase_count + colouring->phase_count},
+                                   colouring->unit_size,
+                                   colouring->unit_order ? listed + 1 : 0};
+    memcpy(plan->phases + plan->phase_count, colouring->phases,
+           colouring->phase_count * sizeof *plan->phases);
+    plan->phase_count += colouring->phase_count;
+    if (colouring->unit_order) listed += colouring->units;
+  }
+  if (!listed) return MIRRORED_OK;
+  size_t *blocks = new_zeros(listed, sizeof *blocks);
+  if (!blocks) return FAIL_HOST_MEMORY("a plan");
+  for (Part part = 0; part < PARTS; part++)
+    if (colourings[part]->unit_order)
+      memcpy(blocks + plan->parts[part].block_order - 1, colourings[part]->unit_order,
+             colourings[part]->units * sizeof *blocks);
+  MirroredStatus status = store_table(
+      context, &(Table){.rows = listed, .arity = 1, .targets = size}, blocks, &plan->block_order);
+  free(blocks);
+  return status;
+}
+
 static MirroredStatus store_traversal(MirroredContext *context, const Footprint *footprint,
                                       const Traversal *traversal, Plan *plan) {
-  const Colouring *colouring = &traversal->colouring;
-  plan->unit_size = colouring->unit_size;
-  plan->phase_count = colouring->phase_count;
-  memcpy(plan->phases, colouring->phases, plan->phase_count * sizeof *plan->phases);
-
+  TRY(store_parts(context, footprint->size, traversal, plan));
   Table elements = {.rows = footprint->size, .arity = 1, .targets = footprint->size};
-  Table blocks = {.rows = colouring->units, .arity = 1, .targets = footprint->size};
   if (traversal->order) TRY(store_table(context, &elements, traversal->order, &plan->order));
-  if (colouring->unit_order)
-    TRY(store_table(context, &blocks, colouring->unit_order, &plan->block_order));
   for (size_t i = 0; i < footprint->count; i++) {
     const Table *table = &footprint->tables[i];
     if (traversal->order || table->is_wide != needs_wide_index(table->targets))
@@ -110,7 +134,8 @@ static MirroredStatus build(const Request *request, const Job *job, Derived **de
   find_footprint(request, job, &footprint);
   TRY(traversal_choose(&footprint, request->strategy, size_max(threads, 1), &traversal));
 
-  Plan *plan = calloc(1, sizeof *plan + traversal.colouring.phase_count * sizeof(Phase));
+  size_t phases = traversal.colouring.phase_count + traversal.boundary.phase_count;
+  Plan *plan = calloc(1, sizeof *plan + phases * sizeof(Phase));
   MirroredStatus status =
       plan ? store_traversal(context, &footprint, &traversal, plan) : FAIL_HOST_MEMORY("a plan");
   traversal_free(&traversal);
@@ -129,7 +154,7 @@ static MirroredStatus derive(const void *data, Derived **derived) {
   Job job;
   job_init(&job, request->set->context, MIRRORED_HOST);
   for (size_t i = 0; i < request->key.map_count; i++)
-    job_add_array(&job, request->maps[i]->values, MIRRORED_READ);
+    job_add(&job, map_span(request->maps[i]), MIRRORED_READ, array_name(request->maps[i]->values));
   TRY(job_begin(&job));
   return job_end(&job, build(request, &job, derived));
 }

@@ -6,9 +6,19 @@
 #include "parloop/colouring.h"
 #include "parloop/layout.h"
 
+/* The elements that touch no ghost, and those that do. */
+typedef enum { PART_INTERIOR, PART_BOUNDARY, PARTS } Part;
+
+typedef struct {
+  Range turns;  /* of its elements */
+  Range phases; /* among the plan's; their units count from its first turn */
+  size_t unit_size;
+  size_t block_order; /* see WORD_BLOCK_ORDER */
+} PlanPart;
+
 typedef struct {
   Derived derived;
-  size_t unit_size;
+  PlanPart parts[PARTS];
 
   /* Each is NULL where the wrapper can do without it. */
   MirroredArray *order;                   /* the element of each turn */

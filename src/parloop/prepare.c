@@ -1,13 +1,9 @@
 /* The work of a loop's first run on a side, and of the first run after a write to a map. */
+#include "mesh/reduction.h"
 #include "parloop/parloop.h"
 #include "parloop/wrapper.h"
 
 enum { MAX_SLOTS = 1024, MAX_PARTIAL_BYTES = 16 << 20 };
-
-static MirroredStatus loop_status(const MirroredParloop *loop, MirroredStatus status) {
-  if (status != MIRRORED_OK) error_prefix("parloop \"%s\"", loop->name);
-  return status;
-}
 
 static MirroredStatus compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared) {
   Element element;
@@ -73,20 +69,35 @@ static MirroredStatus adopt_plan(const Signature *signature, MirroredSide side,
   MirroredContext *context = signature->set->context;
   for (size_t i = 0; i < signature->map_count; i++) {
     MirroredArray *copy = plan_map(plan, signature->maps[i]);
-    prepared->maps[i] = copy ? copy : signature->maps[i]->values;
+    prepared->maps[i] = copy ? copy->span : map_span(signature->maps[i]);
     TRY(move_to(side, copy));
   }
   if (prepared->layout.order_operand != NO_OPERAND) TRY(move_to(side, plan->order));
   TRY(move_to(side, plan->block_order));
   prepared->max_groups = executor_properties(context_executor(context, side))->max_groups;
+  size_t slot_bytes = prepared->layout.slot_bytes;
+  if (slot_bytes && set_has_other_ranks(signature->set))
+    TRY(storage_create(context, slot_bytes, &prepared->contributions));
   return make_partials(context, prepared);
+}
+
+Span prepared_contribution(const Prepared *prepared, const Signature *signature, size_t argument) {
+  size_t offset = prepared->layout.slot_offsets[argument];
+  return (Span){prepared->contributions,
+                {offset, offset + argument_bytes(&signature->arguments[argument])}};
 }
 
 static void forget_plan(Prepared *prepared) {
   plan_release(prepared->plan);
   storage_release(prepared->partials);
   prepared->plan = NULL;
-  prepared->partials = NULL;
+  storage_release(prepared->contributions);
+  prepared->partials = prepared->contributions = NULL;
+  prepared->is_agreed = false;
+  for (size_t i = 0; i < COUNT_OF(prepared->writers); i++) {
+    pattern_destroy(prepared->writers[i]);
+    prepared->writers[i] = NULL;
+  }
 }
 
 MirroredStatus prepare(const MirroredParloop *loop, MirroredSide side, Prepared *prepared) {

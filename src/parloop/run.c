@@ -1,4 +1,4 @@
-/* Running a loop. Once it is prepared, nothing here allocates. */
+/* Running a loop's elements. Once it is prepared, nothing here allocates. */
 #include "launch/job.h"
 #include "parloop/parloop.h"
 
@@ -6,25 +6,59 @@ static Span span_or_none(const MirroredArray *array) {
   return array ? array->span : (Span){0};
 }
 
-/* In the order that layout.h gives. */
-static void add_operands(const MirroredParloop *loop, const Prepared *prepared, Job *job) {
+/* What the parts up to `end` use of an argument. With no elements that is nothing, but a write
+ * still counts, as it does on the other ranks. */
+static Span span_of(const MirroredParloop *loop, size_t i, Part end) {
+  const Binding *binding = &loop->bindings[i];
+  if (!loop->signature.set->size) return (Span){binding->span.storage, {0}};
+  const Argument *argument = &loop->signature.arguments[i];
+  bool reaches_ghosts = argument->kind == ARGUMENT_INDIRECT && end == PARTS &&
+                        argument->access != MIRRORED_READ_WRITE;
+  return binding->dat && !reaches_ghosts ? binding->dat->owned->span : binding->span;
+}
+
+/* In the order that layout.h gives. With `contributes`, the reduced Globals are this rank's own. */
+static void add_operands(const MirroredParloop *loop, const Prepared *prepared, Part first,
+                         Part end, bool contributes, Job *job) {
   const Signature *signature = &loop->signature;
   const Layout *layout = &prepared->layout;
+  bool has_elements = signature->set->size;
+  MirroredAccess overwriting = first == PART_INTERIOR ? MIRRORED_WRITE : MIRRORED_READ_WRITE;
   for (size_t i = 0; i < signature->count; i++) {
-    MirroredAccess access = !argument_stores(&signature->arguments[i]) ? MIRRORED_READ
-                            : prepared->overwritten >> i & 1           ? MIRRORED_WRITE
-                                                                       : MIRRORED_READ_WRITE;
-    job_add(job, loop->bindings[i].span, access, binding_name(&loop->bindings[i]));
+    const Argument *argument = &signature->arguments[i];
+    const char *name = binding_name(&loop->bindings[i]);
+    if (contributes && argument_is_reduced_global(argument)) {
+      job_add(job, has_elements ? prepared_contribution(prepared, signature, i) : (Span){0},
+              MIRRORED_WRITE, name);
+    } else if (!argument_stores(argument)) {
+      job_add(job, span_of(loop, i, end), MIRRORED_READ, name);
+    } else {
+      job_add(job, span_of(loop, i, end),
+              prepared->overwritten >> i & 1 ? overwriting : MIRRORED_READ_WRITE, name);
+    }
   }
+  if (!has_elements) return;
   for (size_t i = 0; i < signature->map_count; i++)
-    job_add_array(job, prepared->maps[i], MIRRORED_READ);
+    job_add(job, prepared->maps[i], MIRRORED_READ, array_name(signature->maps[i]->values));
   if (layout->order_operand != NO_OPERAND)
     job_add(job, span_or_none(prepared->plan->order), MIRRORED_READ, "a plan");
   if (layout->block_order_operand != NO_OPERAND)
     job_add(job, span_or_none(prepared->plan->block_order), MIRRORED_READ, "a plan");
   if (layout->partials_operand != NO_OPERAND)
-    job_add(job, storage_span(prepared->partials), MIRRORED_WRITE, "partial results");
+    job_add(job, storage_span(prepared->partials), overwriting, "partial results");
 }
+
+MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
+  const Prepared *prepared = &loop->prepared[side_index(side)];
+  Job job;
+  job_init(&job, loop->signature.set->context, side);
+  add_operands(loop, prepared, PART_INTERIOR, PARTS, false, &job);
+  TRY(job_rehearse(&job, true));
+  if (!prepared->contributions) return MIRRORED_OK;
+  return span_allocate(storage_span(prepared->contributions), side);
+}
+
+/* ---- Launching ---- */
 
 static MirroredStatus launch_phase(const Prepared *prepared, Phase phase, uint64_t *words,
                                    Job *job) {
@@ -38,6 +72,22 @@ static MirroredStatus launch_phase(const Prepared *prepared, Phase phase, uint64
   return MIRRORED_OK;
 }
 
+static MirroredStatus launch_part(const MirroredParloop *loop, const Prepared *prepared,
+                                  const PlanPart *part, uint64_t *words, Job *job) {
+  words[WORD_BASE] = part->turns.begin;
+  words[WORD_SIZE] = range_size(part->turns);
+  if (loop->overlaps.needs_one_worker) {
+    words[WORD_BLOCK_SIZE] = 1; /* so that no batch forms */
+    words[WORD_BLOCK_ORDER] = 0;
+    return launch_phase(prepared, (Phase){0, range_size(part->turns), true}, words, job);
+  }
+  words[WORD_BLOCK_SIZE] = part->unit_size;
+  words[WORD_BLOCK_ORDER] = part->block_order;
+  for (size_t i = part->phases.begin; i < part->phases.end; i++)
+    TRY(launch_phase(prepared, prepared->plan->phases[i], words, job));
+  return MIRRORED_OK;
+}
+
 /* Each group takes some of the values of every Global. */
 static size_t finishing_groups(const MirroredParloop *loop, const Prepared *prepared) {
   enum { SLOT_BYTES_PER_GROUP = 256 };
@@ -46,48 +96,47 @@ static size_t finishing_groups(const MirroredParloop *loop, const Prepared *prep
                   prepared->max_groups);
 }
 
-static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepared, Job *job) {
-  const Plan *plan = prepared->plan;
-  size_t size = loop->signature.set->size;
-  uint64_t words[WORD_COUNT] = {[WORD_SIZE] = size, [WORD_HAS_ORDER] = plan->order != NULL};
-  if (loop->overlaps.needs_one_worker) {
-    words[WORD_BLOCK_SIZE] = 1; /* so that no batch forms */
-    TRY(launch_phase(prepared, (Phase){0, size, true}, words, job));
-  } else {
-    words[WORD_BLOCK_SIZE] = plan->unit_size;
-    words[WORD_HAS_BLOCK_ORDER] = plan->block_order != NULL;
-    for (size_t i = 0; i < plan->phase_count; i++)
-      TRY(launch_phase(prepared, plan->phases[i], words, job));
-  }
-  if (!prepared->kernels.finish) return MIRRORED_OK;
+static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepared, Part first,
+                             Part end, Progress *progress, Job *job) {
+  if (!loop->signature.set->size) return MIRRORED_OK;
+  uint64_t words[WORD_COUNT] = {[WORD_HAS_ORDER] = prepared->plan->order != NULL,
+                                [WORD_FILLED] = progress->filled,
+                                [WORD_CONTRIBUTES] = prepared->contributions != NULL};
+  for (Part part = first; part < end; part++)
+    TRY(launch_part(loop, prepared, &prepared->plan->parts[part], words, job));
+  progress->filled = words[WORD_FILLED];
+  if (end != PARTS || !prepared->kernels.finish) return MIRRORED_OK;
   return job_launch(job, prepared->kernels.finish, words, WORD_COUNT,
                     finishing_groups(loop, prepared), prepared->layout.group_size);
 }
 
 /* Only once the maps are held is it certain that no other thread has written them unchecked. */
-static MirroredStatus try_to_run(const MirroredParloop *loop, MirroredSide side, bool *has_run) {
+MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Part first, Part end,
+                              Progress *progress) {
   const Prepared *prepared = &loop->prepared[side_index(side)];
   Job job;
   job_init(&job, loop->signature.set->context, side);
-  add_operands(loop, prepared, &job);
+  add_operands(loop, prepared, first, end, prepared->contributions != NULL, &job);
   TRY(job_begin(&job));
-  *has_run = prepared_is_current(prepared, &loop->signature);
-  if (*has_run) return job_end(&job, launch(loop, prepared, &job));
-  (void)job_end(&job, MIRRORED_ERROR_BUSY);
-  return MIRRORED_OK;
+  progress->is_outdated =
+      first == PART_INTERIOR && !prepared_is_current(prepared, &loop->signature);
+  if (!progress->is_outdated)
+    return job_end(&job, launch(loop, prepared, first, end, progress, &job));
+  return job_end(&job, FAIL(MIRRORED_ERROR_BUSY, "another thread wrote one of its maps"));
 }
 
 MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
   REQUIRE(loop);
   const Signature *signature = &loop->signature;
-  if (!loop->overlaps.is_known)
-    TRY_IN(overlaps_find(signature, loop->bindings, &loop->overlaps), "parloop \"%s\"", loop->name);
   MirroredSide side = context_active_side(signature->set->context);
+  if (signature->set->transport) return loop_run_distributed(loop, side);
+  TRY(loop_check_overlaps(loop));
   Prepared *prepared = &loop->prepared[side_index(side)];
-  for (bool has_run = false; !has_run;) {
-    if (!prepared_is_current(prepared, signature)) TRY(prepare(loop, side, prepared));
-    if (!signature->set->size) break;
-    if (prepared->plan) TRY_IN(try_to_run(loop, side, &has_run), "parloop \"%s\"", loop->name);
+  for (;;) {
+    while (!prepared_is_current(prepared, signature)) TRY(prepare(loop, side, prepared));
+    if (!signature->set->size) return MIRRORED_OK;
+    Progress progress = {0};
+    MirroredStatus status = loop_run_parts(loop, side, PART_INTERIOR, PARTS, &progress);
+    if (!progress.is_outdated) return loop_status(loop, status);
   }
-  return MIRRORED_OK;
 }

@@ -1,5 +1,7 @@
 #include "parloop/traversal.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
 
 enum {
@@ -74,14 +76,14 @@ typedef struct {
 } Candidate;
 
 /* Elements are coloured once their order is settled, since any order suits that. */
-static MirroredStatus colour_blocks(const Problem *problem, Traversal *traversal) {
-  Colouring *colouring = &traversal->colouring;
+static MirroredStatus colour_blocks(const Problem *problem, const size_t *order,
+                                    Colouring *colouring) {
   if (problem->strategy != STRATEGY_BLOCKS) {
     *colouring = (Colouring){.unit_size = 1, .units = problem->footprint->size};
     colouring_merge(colouring, false);
     return MIRRORED_OK;
   }
-  TRY(colouring_find(problem->footprint, traversal->order,
+  TRY(colouring_find(problem->footprint, order,
                      choose_block_size(problem->footprint, problem->threads), colouring));
   bool launches_outweigh_gain = colouring->phase_count * 3 > colouring->units * 2;
   if (colouring->phase_count > 1 && (problem->threads == 1 || launches_outweigh_gain))
@@ -92,7 +94,7 @@ static MirroredStatus colour_blocks(const Problem *problem, Traversal *traversal
 static MirroredStatus assess(const Problem *problem, Candidate *candidate) {
   const Footprint *footprint = problem->footprint;
   const size_t *order = candidate->traversal.order;
-  TRY(colour_blocks(problem, &candidate->traversal));
+  TRY(colour_blocks(problem, order, &candidate->traversal.colouring));
   candidate->is_good = !footprint->count || footprint->size < MIN_REORDERED_SIZE;
   if (candidate->is_good) return MIRRORED_OK;
 
@@ -133,17 +135,67 @@ static MirroredStatus sort_and_assess(const Problem *problem, Sort sort, Candida
   return assess(problem, candidate);
 }
 
-/* Sorts the elements by colour, so that each phase is a range of turns. */
-static MirroredStatus colour_elements(const Footprint *footprint, Traversal *traversal) {
-  Colouring *colouring = &traversal->colouring;
-  TRY(colouring_find(footprint, traversal->order, 1, colouring));
-  size_t *order = colouring->unit_order;
-  if (!order) return MIRRORED_OK;
-  for (size_t turn = 0; turn < footprint->size; turn++)
-    order[turn] = order_at(traversal->order, order[turn]);
+/* ---- The final order ---- */
+
+static bool touches_ghost(const Footprint *footprint, size_t element) {
+  for (size_t i = 0; i < footprint->count; i++) {
+    const Table *table = &footprint->tables[i];
+    for (size_t column = 0; footprint->ghosts[i] && column < table->arity; column++)
+      if (table_at(table, element, column) >= table->targets - footprint->ghosts[i]) return true;
+  }
+  return false;
+}
+
+static size_t count_boundary(const Footprint *footprint) {
+  size_t ghosts = 0;
+  size_t count = 0;
+  for (size_t i = 0; i < footprint->count; i++) ghosts += footprint->ghosts[i];
+  for (size_t element = 0; ghosts && element < footprint->size; element++)
+    count += touches_ghost(footprint, element);
+  return count;
+}
+
+/* Colours the `size` elements that order lists. Under STRATEGY_COLOURS it also sorts them by
+ * colour, so that each phase is a range of turns. */
+static MirroredStatus colour_part(const Problem *whole, size_t size, size_t *order,
+                                  Colouring *colouring) {
+  Footprint footprint = *whole->footprint;
+  footprint.size = size;
+  colouring_merge(colouring, false);
+  if (whole->strategy != STRATEGY_COLOURS)
+    return colour_blocks(&(Problem){&footprint, whole->strategy, whole->threads}, order, colouring);
+  TRY(colouring_find(&footprint, order, 1, colouring));
+  size_t *sorted = colouring->unit_order;
+  if (!sorted) return MIRRORED_OK;
+  for (size_t turn = 0; turn < size; turn++) sorted[turn] = order[sorted[turn]];
+  memcpy(order, sorted, size * sizeof *order);
+  free(sorted);
+  colouring->unit_order = NULL;
+  return MIRRORED_OK;
+}
+
+/* Puts the elements that touch ghosts last, and colours the two parts apart. */
+static MirroredStatus settle(const Problem *problem, Traversal *traversal) {
+  const Footprint *footprint = problem->footprint;
+  size_t boundary = traversal->boundary_size = count_boundary(footprint);
+  if (!boundary && problem->strategy != STRATEGY_COLOURS) return MIRRORED_OK;
+  size_t interior = footprint->size - boundary;
+  size_t *order = new_zeros(footprint->size, sizeof *order);
+  if (!order) return FAIL_HOST_MEMORY("planning a loop");
+  size_t next[] = {0, interior};
+  for (size_t turn = 0; turn < footprint->size; turn++) {
+    size_t element = order_at(traversal->order, turn);
+    order[next[boundary && touches_ghost(footprint, element)]++] = element;
+  }
   free(traversal->order);
   traversal->order = order;
-  colouring->unit_order = NULL;
+  TRY(colour_part(problem, interior, order, &traversal->colouring));
+  if (boundary) TRY(colour_part(problem, boundary, order + interior, &traversal->boundary));
+
+  for (size_t turn = 0; turn < footprint->size; turn++)
+    if (order[turn] != turn) return MIRRORED_OK;
+  free(order);
+  traversal->order = NULL;
   return MIRRORED_OK;
 }
 
@@ -159,8 +211,7 @@ MirroredStatus traversal_choose(const Footprint *footprint, Strategy strategy, s
     traversal_free(is_better ? &best.traversal : &next.traversal);
     if (is_better) best = next;
   }
-  if (status == MIRRORED_OK && strategy == STRATEGY_COLOURS)
-    status = colour_elements(footprint, &best.traversal);
+  if (status == MIRRORED_OK) status = settle(&problem, &best.traversal);
   if (status != MIRRORED_OK) traversal_free(&best.traversal);
   *traversal = best.traversal;
   return status;
@@ -169,5 +220,6 @@ MirroredStatus traversal_choose(const Footprint *footprint, Strategy strategy, s
 void traversal_free(Traversal *traversal) {
   free(traversal->order);
   free(traversal->colouring.unit_order);
-  traversal->order = traversal->colouring.unit_order = NULL;
+  free(traversal->boundary.unit_order);
+  traversal->order = traversal->colouring.unit_order = traversal->boundary.unit_order = NULL;
 }

@@ -9,6 +9,10 @@
 typedef struct {
   size_t *order; /* of the elements, on the heap; NULL for the order that they are stored in */
   Colouring colouring; /* has a unit_order only under STRATEGY_BLOCKS */
+
+  /* Where some elements touch ghosts, they come last, and `colouring` is of the others. */
+  size_t boundary_size;
+  Colouring boundary;
 } Traversal;
 
 /* threads is how many blocks should be able to run at once. */

@@ -44,7 +44,7 @@ static void write_buffers(const Writer *writer) {
                  i);
   }
   for (size_t m = 0; m < signature->map_count; m++)
-    write_buffer(writer, false, index_type(signature->maps[m]->to->size), phrase("map%zu", m).text,
+    write_buffer(writer, false, index_type(signature->maps[m]->to->rows), phrase("map%zu", m).text,
                  signature->count + m);
   const char *own_index = index_type(signature->set->size);
   write_buffer(writer, false, own_index, "order", layout->order_operand);
@@ -78,11 +78,13 @@ static void write_blocks(const Writer *writer) {
   write_word(writer, "block_size", WORD_BLOCK_SIZE);
   write_word(writer, "size", WORD_SIZE);
   bool may_have_order = writer->layout->block_order_operand != NO_OPERAND;
-  if (may_have_order) write_word(writer, "has_block_order", WORD_HAS_BLOCK_ORDER);
+  if (may_have_order) write_word(writer, "listed_at", WORD_BLOCK_ORDER);
   text_line(text, "for (size_t turn = first + MIRRORED_GROUP; turn < end; turn += workers) {");
-  text_line(text, "size_t at = %s * block_size;",
-            may_have_order ? "(has_block_order ? block_order[turn] : turn)" : "turn");
-  text_line(text, "const size_t stop = size - at < block_size ? size : at + block_size;");
+  text_line(text, "const size_t done = %s * block_size;",
+            may_have_order ? "(listed_at ? block_order[listed_at - 1 + turn] : turn)" : "turn");
+  text_line(text,
+            "const size_t stop = base + (size - done < block_size ? size : done + block_size);");
+  text_line(text, "size_t at = base + done;");
   if (writer->layout->lanes > 1) {
     text_line(text, "for (; at + MIRRORED_LANES <= stop; at += MIRRORED_LANES) {");
     write_batch(writer);
@@ -98,8 +100,8 @@ static void write_items(const Writer *writer) {
   Text *text = writer->text;
   text_line(text, "const size_t worker = MIRRORED_GROUP * %zu + MIRRORED_ITEM;",
             writer->layout->group_size);
-  text_line(text, "for (size_t at = worker < workers ? first + worker : end; at < end; "
-                  "at += workers) {");
+  text_line(text, "for (size_t at = base + (worker < workers ? first + worker : end); "
+                  "at < base + end; at += workers) {");
   write_element(writer);
   text_line(text, "}");
 }
@@ -174,8 +176,9 @@ static void write_result(const Writer *writer, size_t i) {
   text_line(text, "result = %s(result, partial);", combine);
   text_line(text, "}");
   write_group_reduction(writer, argument);
-  text_line(text, "if (MIRRORED_ITEM == 0 && slots) data%zu[k] = %s(data%zu[k], result);", i,
-            combine, i);
+  text_line(text, "if (MIRRORED_ITEM == 0 && slots)");
+  text_line(text, "  data%zu[k] = MIRRORED_PARAMETER(%d) ? result : %s(data%zu[k], result);", i,
+            WORD_CONTRIBUTES, combine, i);
   text_line(text, "}");
 }
 
@@ -201,6 +204,7 @@ void wrapper_write(const Signature *signature, const Layout *layout, const Execu
   source_open_run(source, &frame, layout->group_size);
   write_buffers(&writer);
   write_globals(&writer);
+  write_word(&writer, "base", WORD_BASE);
   write_word(&writer, "first", WORD_FIRST);
   write_word(&writer, "end", WORD_END);
   write_word(&writer, "workers", WORD_WORKERS);

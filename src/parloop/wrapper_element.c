@@ -67,7 +67,7 @@ static void write_rows(const Writer *writer, const char *turn) {
   for (size_t m = 0; m < writer->signature->map_count; m++) {
     const MirroredMap *map = writer->signature->maps[m];
     text_line(writer->text, "const MIRRORED_GLOBAL %s *const rows%zu = map%zu + (%s) * %zu;",
-              index_type(map->to->size), m, m, turn, map->arity);
+              index_type(map->to->rows), m, m, turn, map->arity);
   }
 }
 

@@ -1,0 +1,42 @@
+/* Moving the rows of some Dats between owners and ghosts, in one message for each neighbour:
+ *
+ *   pack where the rows are -> the packed rows to the host -> send ... receive
+ *   -> the packed rows to the active side -> unpack there
+ *
+ * With mpi_device=on, a device's packed rows are sent and received where they are. */
+#ifndef MESH_EXCHANGE_H
+#define MESH_EXCHANGE_H
+
+#include "mesh/halo.h"
+
+typedef struct {
+  const MirroredDat *dat;
+  Pattern *pattern;
+  MirroredAccess access; /* READ goes to the ghosts; WRITE, INC, MIN and MAX to the owners */
+} ExchangePart;
+
+/* No two parts have the same halo, and all have the same transport. */
+typedef struct {
+  size_t count;
+  ExchangePart parts[DERIVED_MAX_MAPS];
+  Channel *channel;
+} Exchange;
+
+/* Allocates and compiles all that an exchange on the active side will need, so that a rank can
+ * fail before the others count on it. */
+MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to_owners);
+
+/* Both are collective, and do nothing with no parts. If unpacking fails, finishing may be tried
+ * again. */
+MirroredStatus exchange_start(Exchange *exchange);
+MirroredStatus exchange_finish(Exchange *exchange);
+
+/* Waits for what has started, and drops it. */
+void exchange_abandon(Exchange *exchange);
+
+/* Sets the ghosts to the identity of INC, MIN or MAX, on the active side; to zeros for WRITE. */
+MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess access);
+
+void exchange_release_buffers(Halo *halo);
+
+#endif

@@ -1,0 +1,152 @@
+/* The application's own calls on a Dat's ghosts. A Dat of a serial set has no halo. */
+#include <mirrored/halo.h>
+
+#include "launch/job.h"
+#include "mesh/exchange.h"
+
+bool mirrored_dat_ghosts_are_fresh(const MirroredDat *dat) {
+  return dat && (!dat->halo || halo_state(dat->halo).is_fresh);
+}
+
+static MirroredStatus dat_status(const MirroredDat *dat, MirroredStatus status) {
+  if (status != MIRRORED_OK) error_prefix("Dat \"%s\"", dat_label(dat));
+  return status;
+}
+
+static MirroredStatus check_outside_assembly(const Halo *halo) {
+  if (halo->assembly == MIRRORED_READ) return MIRRORED_OK;
+  return FAIL(MIRRORED_ERROR_BUSY, "it is in an assembly; end that first");
+}
+
+MirroredStatus mirrored_dat_mark_ghosts(MirroredDat *dat, bool fresh) {
+  REQUIRE(dat);
+  if (!dat->halo) return MIRRORED_OK;
+  TRY(dat_status(dat, check_outside_assembly(dat->halo)));
+  halo_set_state(dat->halo, fresh, !fresh && halo_state(dat->halo).is_kept);
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_dat_allow_uneven_writes(MirroredDat *dat, bool on) {
+  REQUIRE(dat);
+  dat->allows_uneven_writes = on;
+  return MIRRORED_OK;
+}
+
+/* ---- Exchanges ---- */
+
+/* BUSY if a pointer is in the way of the exchange, before any message depends on it. */
+static MirroredStatus check_no_pointers(const MirroredDat *dat, MirroredAccess access) {
+  Job job;
+  job_init(&job, dat->set->context, MIRRORED_HOST);
+  job_add(&job, dat->owned->span, access, array_name(dat->local));
+  job_add(&job, halo_ghost_span(dat->halo), MIRRORED_WRITE, array_name(dat->local));
+  return job_rehearse(&job, false);
+}
+
+static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredStatus status,
+                              bool *is_needed) {
+  Intent intent;
+  intent.set = dat->set;
+  intent.count = 1;
+  intent.dats[0] = dat;
+  intent.accesses[0] = access;
+  intent.shape = 0;
+  intent.is_new = false;
+  bool may_be_needed =
+      access != MIRRORED_READ || dat->allows_uneven_writes || !mirrored_dat_ghosts_are_fresh(dat);
+  if (status == MIRRORED_OK && may_be_needed) status = check_no_pointers(dat, access);
+  TRY(halo_consult(&intent, status));
+  *is_needed = access != MIRRORED_READ || intent.stale;
+  return MIRRORED_OK;
+}
+
+static void describe(MirroredDat *dat, MirroredAccess access, Exchange *exchange) {
+  exchange->count = 1;
+  exchange->parts[0] = (ExchangePart){dat, dat->set->pattern, access};
+  exchange->channel = dat->halo->channel;
+}
+
+static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredStatus status) {
+  bool is_needed = false;
+  TRY(consult(dat, access, status, &is_needed));
+  if (!is_needed) return MIRRORED_OK;
+  Exchange exchange;
+  describe(dat, access, &exchange);
+  TRY(dat_status(dat, exchange_start(&exchange)));
+  dat->halo->channel = exchange.channel;
+  return MIRRORED_OK;
+}
+
+/* An update of fresh ghosts has begun nothing, so its end may find nothing to do. */
+static MirroredStatus end(MirroredDat *dat, bool is_update) {
+  Halo *halo = dat->halo;
+  if (!halo->is_exchanging && is_update) return MIRRORED_OK;
+  if (!halo->is_exchanging || (halo->access == MIRRORED_READ) != is_update)
+    return FAIL_ARGUMENT("Dat \"%s\": no %s of its ghosts has begun", dat_label(dat),
+                         is_update ? "update" : "combination");
+  Exchange exchange;
+  describe(dat, halo->access, &exchange);
+  halo->channel = NULL;
+  return dat_status(dat, exchange_finish(&exchange));
+}
+
+MirroredStatus mirrored_dat_update_ghosts_begin(MirroredDat *dat) {
+  REQUIRE(dat);
+  return dat->halo ? begin(dat, MIRRORED_READ, MIRRORED_OK) : MIRRORED_OK;
+}
+
+MirroredStatus mirrored_dat_update_ghosts_end(MirroredDat *dat) {
+  REQUIRE(dat);
+  return dat->halo ? end(dat, true) : MIRRORED_OK;
+}
+
+MirroredStatus mirrored_dat_update_ghosts(MirroredDat *dat) {
+  REQUIRE(dat);
+  if (!dat->halo) return MIRRORED_OK;
+  TRY(begin(dat, MIRRORED_READ, MIRRORED_OK));
+  MirroredStatus status = end(dat, true);
+  dat->halo->is_exchanging = false;
+  return status;
+}
+
+static MirroredStatus check_reduction(const MirroredDat *dat, MirroredAccess access) {
+  TRY(access_check_reduction(access, dat->local->type));
+  return dat->halo ? check_outside_assembly(dat->halo) : MIRRORED_OK;
+}
+
+MirroredStatus mirrored_dat_combine_ghosts_begin(MirroredDat *dat, MirroredAccess access) {
+  REQUIRE(dat);
+  MirroredStatus status = dat_status(dat, check_reduction(dat, access));
+  if (!dat->halo) return status;
+  return begin(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status);
+}
+
+MirroredStatus mirrored_dat_combine_ghosts_end(MirroredDat *dat) {
+  REQUIRE(dat);
+  return dat->halo ? end(dat, false) : MIRRORED_OK;
+}
+
+/* ---- Assembly ---- */
+
+MirroredStatus mirrored_dat_assembly_begin(MirroredDat *dat, MirroredAccess access) {
+  REQUIRE(dat);
+  MirroredStatus status = dat_status(dat, check_reduction(dat, access));
+  if (!dat->halo) return status;
+  bool is_needed = false;
+  TRY(consult(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status, &is_needed));
+  TRY(exchange_clear_ghosts(dat, access));
+  dat->halo->assembly = access;
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_dat_assembly_end(MirroredDat *dat) {
+  REQUIRE(dat);
+  Halo *halo = dat->halo;
+  if (!halo) return MIRRORED_OK;
+  if (halo->assembly == MIRRORED_READ)
+    return FAIL_ARGUMENT("Dat \"%s\": no assembly of it has begun", dat_label(dat));
+  if (!halo->is_exchanging) TRY(begin(dat, halo->assembly, MIRRORED_OK));
+  TRY(end(dat, false));
+  halo->assembly = MIRRORED_READ;
+  return MIRRORED_OK;
+}

@@ -1,0 +1,234 @@
+#include "mesh/reduction.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <mirrored/halo.h>
+
+#include "base/hash.h"
+#include "launch/job.h"
+#include "mesh/dat.h"
+#include "mesh/values.h"
+#include "mesh/vote.h"
+
+/* ---- Arrays ---- */
+
+/* The message is a flag for failure, and then each term, all at multiples of this. */
+enum { ALIGNMENT = 16, STACK_BYTES = 1024 };
+
+typedef struct {
+  const Term *terms;
+  size_t count;
+} Terms;
+
+static size_t bytes_of(const Term *term) {
+  return range_size(term->result.range);
+}
+
+static size_t count_of(const Term *term) {
+  return bytes_of(term) / type_info(term->type)->size;
+}
+
+static size_t after(const Term *term, size_t offset) {
+  return offset + round_up(bytes_of(term), ALIGNMENT);
+}
+
+static void combine_messages(const void *user, void *into, const void *later) {
+  const Terms *all = user;
+  *(bool *)into = *(bool *)into || *(const bool *)later;
+  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
+    const Term *term = &all->terms[i];
+    values_combine(term->type, term->access, (char *)into + at, (const char *)later + at,
+                   count_of(term));
+  }
+}
+
+static MirroredStatus write_message(MirroredContext *context, const Terms *all, char *message) {
+  Job job;
+  job_init(&job, context, MIRRORED_HOST);
+  for (size_t i = 0; i < all->count; i++)
+    job_add(&job, all->terms[i].mine, MIRRORED_READ, all->terms[i].name);
+  TRY(job_begin(&job));
+  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
+    const Term *term = &all->terms[i];
+    const void *mine = job_address(&job, i);
+    if (mine) memcpy(message + at, mine, bytes_of(term));
+    if (!mine) values_set_identity(term->type, term->access, message + at, count_of(term));
+  }
+  return job_end(&job, MIRRORED_OK);
+}
+
+static void add_results(Job *job, const Terms *all, MirroredAccess access) {
+  for (size_t i = 0; i < all->count; i++)
+    job_add(job, all->terms[i].result, access, all->terms[i].name);
+}
+
+static MirroredStatus read_message(MirroredContext *context, const Terms *all, bool accumulates,
+                                   const char *message) {
+  Job job;
+  job_init(&job, context, MIRRORED_HOST);
+  add_results(&job, all, accumulates ? MIRRORED_READ_WRITE : MIRRORED_WRITE);
+  TRY(job_begin(&job));
+  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
+    const Term *term = &all->terms[i];
+    void *result = job_address(&job, i);
+    if (result && accumulates)
+      values_combine(term->type, term->access, result, message + at, count_of(term));
+    if (result && !accumulates) memcpy(result, message + at, bytes_of(term));
+  }
+  return job_end(&job, MIRRORED_OK);
+}
+
+/* message has room for two. */
+static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool accumulates,
+                                MirroredStatus status, char *message, size_t bytes) {
+  Transport *transport = set->transport;
+  memset(message, 0, bytes);
+  if (status == MIRRORED_OK) status = write_message(set->context, all, message);
+  *(bool *)message = status != MIRRORED_OK;
+  TRY(transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
+                         set->is_deterministic));
+  if (*(bool *)message) return vote_share_failure(transport, status);
+  return read_message(set->context, all, accumulates, message);
+}
+
+MirroredStatus reduction_run(const MirroredSet *set, const Term *terms, size_t count,
+                             bool accumulates, MirroredStatus status) {
+  const Terms all = {terms, count};
+  size_t bytes = ALIGNMENT;
+  for (size_t i = 0; i < count; i++) bytes = after(&terms[i], bytes);
+  _Alignas(ALIGNMENT) char small[2 * STACK_BYTES];
+  if (bytes <= STACK_BYTES) return reduce_in(set, &all, accumulates, status, small, bytes);
+
+  /* Without room for the message a rank could not even say so in it. */
+  char *large = malloc(2 * bytes);
+  if (!large && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
+  status = mirrored_private_agree(set->transport, status);
+  if (status == MIRRORED_OK && large)
+    status = reduce_in(set, &all, accumulates, status, large, bytes);
+  free(large);
+  return status;
+}
+
+static MirroredStatus find_terms(const MirroredSet *set, size_t count, MirroredArray *const *arrays,
+                                 const MirroredAccess *accesses, Term *terms) {
+  if (count > DERIVED_MAX_MAPS)
+    return FAIL_ARGUMENT("it takes at most %d arrays, not %zu", DERIVED_MAX_MAPS, count);
+  if (count && (!arrays || !accesses)) return FAIL_ARGUMENT("arrays or accesses is NULL");
+  for (size_t i = 0; i < count; i++) {
+    const MirroredArray *array = arrays[i];
+    if (!array) return FAIL_ARGUMENT("array %zu is NULL", i);
+    if (array_context(array) != set->context)
+      return FAIL_ARGUMENT("array \"%s\" belongs to another context", array_label(array));
+    TRY(array_status(array, access_check_reduction(accesses[i], array->type)));
+    for (size_t earlier = 0; earlier < i; earlier++)
+      if (spans_overlap(terms[earlier].result, array->span))
+        return FAIL_ARGUMENT("arrays %zu and %zu overlap", earlier, i);
+    terms[i] = (Term){array->type, accesses[i], array_name(array), array->span, array->span};
+  }
+  return MIRRORED_OK;
+}
+
+static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
+                                     MirroredArray *const *arrays, const MirroredAccess *accesses) {
+  Term terms[DERIVED_MAX_MAPS];
+  MirroredStatus status = find_terms(set, count, arrays, accesses, terms);
+  if (!set_has_other_ranks(set)) return status;
+  if (set->checks_halos) {
+    uint64_t shape = 0;
+    for (size_t i = 0; status == MIRRORED_OK && i < count; i++) {
+      const uint64_t facts[] = {terms[i].type, terms[i].access, bytes_of(&terms[i])};
+      shape = hash_bytes(shape, facts, sizeof facts);
+    }
+    TRY(vote(set->transport, status, shape, (uint64_t[VOTE_WORDS]){0}));
+  }
+  TRY(status); /* the size of the message is not known */
+  Job job;
+  job_init(&job, set->context, MIRRORED_HOST);
+  add_results(&job, &(Terms){terms, count}, MIRRORED_WRITE);
+  return reduction_run(set, terms, count, false, job_rehearse(&job, true));
+}
+
+MirroredStatus mirrored_set_combine(MirroredSet *set, size_t count, MirroredArray *const *arrays,
+                                    const MirroredAccess *accesses) {
+  REQUIRE(set);
+  TRY_IN(combine_arrays(set, count, arrays, accesses), "combining over set \"%s\"", set_label(set));
+  return MIRRORED_OK;
+}
+
+/* ---- Dats ---- */
+
+typedef struct {
+  _Alignas(ALIGNMENT) bool has_failed;
+  bool is_mismatched;
+  MirroredReduction op;
+  MirroredType type;
+  size_t components;
+  MirroredScalar value;
+} Share;
+
+static void combine_shares(const void *user, void *into, const void *later) {
+  (void)user;
+  Share *a = into;
+  const Share *b = later;
+  a->has_failed = a->has_failed || b->has_failed;
+  a->is_mismatched = a->is_mismatched || b->is_mismatched || a->op != b->op || a->type != b->type ||
+                     a->components != b->components;
+  if (a->has_failed || a->is_mismatched) return;
+  MirroredAccess access = a->op == MIRRORED_REDUCE_MIN ? MIRRORED_MIN
+                          : a->op == MIRRORED_REDUCE_MAX || a->op == MIRRORED_REDUCE_NORM_INFINITY
+                              ? MIRRORED_MAX
+                              : MIRRORED_INC;
+  MirroredScalar *x = &a->value;
+  const MirroredScalar *y = &b->value;
+  if (type_is_integer(a->type)) {
+    bool is_signed = type_info(a->type)->kind == KIND_SIGNED;
+    values_combine(is_signed ? MIRRORED_INT64 : MIRRORED_UINT64, access, &x->integer, &y->integer,
+                   1);
+    x->real = is_signed ? (double)x->integer : (double)(uint64_t)x->integer;
+  } else if (a->op == MIRRORED_REDUCE_NORM_2) {
+    x->real = isnan(x->real) || isnan(y->real) ? NAN : hypot(x->real, y->real);
+  } else {
+    values_combine(MIRRORED_FLOAT64, access, &x->real, &y->real, 1);
+    x->imaginary += y->imaginary;
+  }
+}
+
+/* share has this rank's value, unless status is a failure. */
+static MirroredStatus share_out(const MirroredDat *dat, Share *share, MirroredStatus status,
+                                MirroredScalar *result) {
+  const MirroredSet *set = dat->set;
+  if (set_has_other_ranks(set)) {
+    Share scratch;
+    share->has_failed = status != MIRRORED_OK;
+    share->type = dat->local->type;
+    share->components = dat->components;
+    TRY(set->transport->combine(set->transport, share, &scratch, sizeof *share, combine_shares,
+                                NULL, set->is_deterministic));
+    if (share->has_failed) return vote_share_failure(set->transport, status);
+    if (share->is_mismatched) TRY_IN(vote_fail_mismatch(), "Dat \"%s\"", dat_label(dat));
+  }
+  if (status == MIRRORED_OK) *result = share->value;
+  return status;
+}
+
+MirroredStatus mirrored_dat_reduce(MirroredReduction op, MirroredDat *dat, MirroredScalar *result) {
+  REQUIRE(dat);
+  REQUIRE(result);
+  Share share = {.op = op};
+  return share_out(dat, &share, mirrored_array_reduce(op, dat->owned, &share.value), result);
+}
+
+MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y, MirroredScalar *result) {
+  REQUIRE(x);
+  REQUIRE(y);
+  REQUIRE(result);
+  Share share = {.op = MIRRORED_REDUCE_SUM};
+  MirroredStatus status =
+      x->set == y->set && x->components == y->components
+          ? mirrored_array_dot(x->owned, y->owned, &share.value)
+          : FAIL_ARGUMENT("%s: Dats \"%s\" and \"%s\" differ in their sets or their components",
+                          __func__, dat_label(x), dat_label(y));
+  return share_out(x, &share, status, result);
+}
