@@ -10,31 +10,23 @@
  * very small cells, and the first among very thin ones; a 2-norm would overlook both. */
 static const double TOLERANCE = 1e-14;
 
-/* Reading the residual is the only wait for the device, and the only copy. */
+/* On one rank, reading the residual is the only wait for the device, and the only copy. */
 enum { ITERATIONS_PER_READ = 10 };
 
 static const double SECONDS_PER_PROGRESS = 0.1;
+
+enum { SUM_COUNT = 5 };
+static const char *const sum_names[SUM_COUNT] = {"pq", "rp", "rz", "zq", "qjq"};
 
 typedef struct {
   MirroredContext *context;
   System *system;
   MirroredDat *p, *q;
-  MirroredArray *r, *jacobi;                   /* the system's load and diagonal */
-  MirroredArray *rz, *next_rz, *pq, *residual; /* one element each */
-  MirroredExpression *start, *step, *turn;     /* see kernels/cg_*.c */
+  MirroredArray *r, *jacobi; /* the system's load and diagonal */
+  MirroredArray *sums;       /* in one array, so that one copy fetches them all for a collective */
+  MirroredArray *residual;
+  MirroredExpression *start, *measure, *step; /* see kernels/cg_*.c */
 } Cg;
-
-static MirroredStatus create_scalar(const Cg *cg, const char *name, MirroredArray **scalar) {
-  TRY(mirrored_array_create(cg->context, MIRRORED_FLOAT64, 0, NULL, scalar));
-  return mirrored_array_set_name(*scalar, name);
-}
-
-/* The kernel reads the scalar where it is, so its value never visits the host. */
-static MirroredStatus bind_scalar(MirroredExpression *expression, const char *name,
-                                  MirroredArray *scalar) {
-  return mirrored_expression_set_scalar(expression, name, MIRRORED_FLOAT64,
-                                        mirrored_scalar_array(scalar));
-}
 
 static MirroredStatus create_start(Cg *cg) {
   TRY(mirrored_expression_create(cg->context, "cg_start", embedded_cg_start, &cg->start));
@@ -48,25 +40,45 @@ static MirroredStatus create_start(Cg *cg) {
   return mirrored_expression_set_reduction(start, "residual", MIRRORED_REDUCE_MAX, cg->residual);
 }
 
+static MirroredStatus create_measure(Cg *cg) {
+  TRY(mirrored_expression_create(cg->context, "cg_measure", embedded_cg_measure, &cg->measure));
+  MirroredExpression *measure = cg->measure;
+  TRY(mirrored_expression_set_array(measure, "p", mirrored_dat_owned(cg->p), MIRRORED_READ));
+  TRY(mirrored_expression_set_array(measure, "q", mirrored_dat_owned(cg->q), MIRRORED_READ));
+  TRY(mirrored_expression_set_array(measure, "jacobi", cg->jacobi, MIRRORED_READ));
+  TRY(mirrored_expression_set_array(measure, "r", cg->r, MIRRORED_READ));
+  return mirrored_expression_set_reduction(measure, "residual", MIRRORED_REDUCE_MAX, cg->residual);
+}
+
 static MirroredStatus create_step(Cg *cg) {
   TRY(mirrored_expression_create(cg->context, "cg_step", embedded_cg_step, &cg->step));
   MirroredExpression *step = cg->step;
   MirroredArray *u = mirrored_dat_owned(cg->system->u);
-  TRY(mirrored_expression_set_array(step, "p", mirrored_dat_owned(cg->p), MIRRORED_READ));
   TRY(mirrored_expression_set_array(step, "q", mirrored_dat_owned(cg->q), MIRRORED_READ));
   TRY(mirrored_expression_set_array(step, "jacobi", cg->jacobi, MIRRORED_READ));
   TRY(mirrored_expression_set_array(step, "u", u, MIRRORED_READ_WRITE));
   TRY(mirrored_expression_set_array(step, "r", cg->r, MIRRORED_READ_WRITE));
-  TRY(bind_scalar(step, "pq", cg->pq));
-  return mirrored_expression_set_reduction(step, "residual", MIRRORED_REDUCE_MAX, cg->residual);
+  return mirrored_expression_set_array(step, "p", mirrored_dat_owned(cg->p), MIRRORED_READ_WRITE);
 }
 
-static MirroredStatus create_turn(Cg *cg) {
-  TRY(mirrored_expression_create(cg->context, "cg_turn", embedded_cg_turn, &cg->turn));
-  MirroredExpression *turn = cg->turn;
-  TRY(mirrored_expression_set_array(turn, "jacobi", cg->jacobi, MIRRORED_READ));
-  TRY(mirrored_expression_set_array(turn, "r", cg->r, MIRRORED_READ));
-  return mirrored_expression_set_array(turn, "p", mirrored_dat_owned(cg->p), MIRRORED_READ_WRITE);
+/* One kernel leaves the sum where the next reads it, so on one rank it never visits the host. */
+static MirroredStatus bind_sum(const Cg *cg, size_t which) {
+  const char *name = sum_names[which];
+  MirroredArray *sum;
+  TRY(mirrored_array_view(cg->sums, which, 1, &sum));
+  MirroredStatus status =
+      mirrored_expression_set_reduction(cg->measure, name, MIRRORED_REDUCE_SUM, sum);
+  if (status == MIRRORED_OK)
+    status = mirrored_expression_set_scalar(cg->step, name, MIRRORED_FLOAT64,
+                                            mirrored_scalar_array(sum));
+  mirrored_array_destroy(sum); /* the expressions keep what they need alive */
+  return status;
+}
+
+static MirroredStatus create_scalars(const Cg *cg, const char *name, size_t count,
+                                     MirroredArray **scalars) {
+  TRY(mirrored_array_create(cg->context, MIRRORED_FLOAT64, 1, &count, scalars));
+  return mirrored_array_set_name(*scalars, name);
 }
 
 static MirroredStatus create(Cg *cg) {
@@ -74,44 +86,38 @@ static MirroredStatus create(Cg *cg) {
   cg->jacobi = mirrored_dat_owned(cg->system->diagonal);
   TRY(system_create_vector(cg->system, "p", &cg->p));
   TRY(system_create_vector(cg->system, "q", &cg->q));
-  TRY(create_scalar(cg, "rz", &cg->rz));
-  TRY(create_scalar(cg, "rz", &cg->next_rz)); /* the two take turns */
-  TRY(create_scalar(cg, "pq", &cg->pq));
-  TRY(create_scalar(cg, "residual", &cg->residual));
+  TRY(create_scalars(cg, "sums", SUM_COUNT, &cg->sums));
+  TRY(create_scalars(cg, "residual", 1, &cg->residual));
   TRY(create_start(cg));
+  TRY(create_measure(cg));
   TRY(create_step(cg));
-  return create_turn(cg);
+  for (size_t which = 0; which < SUM_COUNT; which++) TRY(bind_sum(cg, which));
+  return MIRRORED_OK;
 }
 
 static void destroy(Cg *cg) {
-  mirrored_expression_destroy(cg->turn);
   mirrored_expression_destroy(cg->step);
+  mirrored_expression_destroy(cg->measure);
   mirrored_expression_destroy(cg->start);
   mirrored_array_destroy(cg->residual);
-  mirrored_array_destroy(cg->pq);
-  mirrored_array_destroy(cg->next_rz);
-  mirrored_array_destroy(cg->rz);
+  mirrored_array_destroy(cg->sums);
   mirrored_dat_destroy(cg->q);
   mirrored_dat_destroy(cg->p);
 }
 
-/* Only queues work: nothing here waits or copies. Binding an operand again compiles nothing. */
+/* An expression reduces over this rank's rows only. One collective completes all its results. */
+static MirroredStatus combine(const Cg *cg) {
+  MirroredArray *const results[] = {cg->sums, cg->residual};
+  const MirroredAccess accesses[] = {MIRRORED_INC, MIRRORED_MAX};
+  return mirrored_set_combine(cg->system->nodes, 2, results, accesses);
+}
+
+/* On one rank this only queues work: nothing waits or copies. */
 static MirroredStatus iterate(Cg *cg) {
   TRY(system_multiply(cg->system, cg->p, cg->q));
-  TRY(mirrored_array_dot_into(mirrored_dat_owned(cg->p), mirrored_dat_owned(cg->q), cg->pq));
-
-  TRY(bind_scalar(cg->step, "rz", cg->rz));
-  TRY(mirrored_expression_set_reduction(cg->step, "next_rz", MIRRORED_REDUCE_SUM, cg->next_rz));
-  TRY(mirrored_expression_run(cg->step));
-
-  TRY(bind_scalar(cg->turn, "rz", cg->rz));
-  TRY(bind_scalar(cg->turn, "next_rz", cg->next_rz));
-  TRY(mirrored_expression_run(cg->turn));
-
-  MirroredArray *spare = cg->rz;
-  cg->rz = cg->next_rz;
-  cg->next_rz = spare;
-  return MIRRORED_OK;
+  TRY(mirrored_expression_run(cg->measure));
+  TRY(combine(cg));
+  return mirrored_expression_run(cg->step);
 }
 
 static MirroredStatus read_residual(const Cg *cg, CgOutcome *outcome) {
@@ -126,16 +132,17 @@ static MirroredStatus prepare(Cg *cg, CgOutcome *outcome) {
   TRY(iterate(cg));
 
   TRY(system_multiply(cg->system, cg->system->u, cg->q));
-  TRY(mirrored_expression_set_reduction(cg->start, "rz", MIRRORED_REDUCE_SUM, cg->rz));
   TRY(mirrored_expression_run(cg->start));
+  TRY(combine(cg));
   return read_residual(cg, outcome);
 }
 
-static MirroredStatus converge(Cg *cg, CgOutcome *outcome) {
+static MirroredStatus converge(Cg *cg, size_t node_count, CgOutcome *outcome) {
   /* Without rounding, one iteration for each node would do. */
-  const size_t most_iterations = 10000 + 20 * mirrored_set_size(cg->system->nodes);
+  const size_t most_iterations = 10000 + 20 * node_count;
   const uint64_t to_device = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_DEVICE);
   const uint64_t to_host = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_HOST);
+  const uint64_t exchanges = mirrored_context_counter(cg->context, MIRRORED_HALO_EXCHANGES);
   const double began = seconds_now();
   double shown = -INFINITY;
 
@@ -156,15 +163,18 @@ static MirroredStatus converge(Cg *cg, CgOutcome *outcome) {
   outcome->bytes_to_device =
       mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_DEVICE) - to_device;
   outcome->bytes_to_host = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_HOST) - to_host;
+  outcome->halo_exchanges =
+      mirrored_context_counter(cg->context, MIRRORED_HALO_EXCHANGES) - exchanges;
   return MIRRORED_OK;
 }
 
-MirroredStatus cg_solve(MirroredContext *context, System *system, CgOutcome *outcome) {
+MirroredStatus cg_solve(MirroredContext *context, System *system, size_t node_count,
+                        CgOutcome *outcome) {
   *outcome = (CgOutcome){0};
   Cg cg = {.context = context, .system = system};
   MirroredStatus status = create(&cg);
   if (status == MIRRORED_OK) status = prepare(&cg, outcome);
-  if (status == MIRRORED_OK) status = converge(&cg, outcome);
+  if (status == MIRRORED_OK) status = converge(&cg, node_count, outcome);
   destroy(&cg);
   return status;
 }

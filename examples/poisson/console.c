@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 static int progress_width; /* characters now on the progress line */
+static char failure[8192];
 
 void clear_progress(void) {
   if (progress_width > 0) fprintf(stderr, "\r%*s\r", progress_width, "");
@@ -22,16 +23,18 @@ void show_progress(const char *format, ...) {
   va_end(arguments);
 }
 
-void print_failure(const char *format, ...) {
-  char line[8192];
+void note_failure(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(line, sizeof line, format, arguments);
+  vsnprintf(failure, sizeof failure, format, arguments);
   va_end(arguments);
-  for (char *c = line; *c; c++)
+  for (char *c = failure; *c; c++)
     if (iscntrl((unsigned char)*c)) *c = ' ';
+}
+
+void print_failure(void) {
   clear_progress();
-  fprintf(stderr, PROGRAM ": %s\n", line);
+  fprintf(stderr, PROGRAM ": %s\n", failure);
 }
 
 double seconds_now(void) {

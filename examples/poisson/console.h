@@ -6,11 +6,12 @@
 
 #define PROGRAM "mirrored-poisson"
 
-/* Prints one line, whatever the arguments hold. */
-__attribute__((format(printf, 1, 2))) void print_failure(const char *format, ...);
+/* Keeps one line, whatever the arguments hold, until the ranks have agreed which of them prints. */
+__attribute__((format(printf, 1, 2))) void note_failure(const char *format, ...);
+void print_failure(void);
 
 /* For `return FAIL(...)` in a function that says whether it succeeded. */
-#define FAIL(...) (print_failure(__VA_ARGS__), false)
+#define FAIL(...) (note_failure(__VA_ARGS__), false)
 
 /* Replaces the progress line. Does nothing unless standard error is a terminal. */
 __attribute__((format(printf, 1, 2))) void show_progress(const char *format, ...);

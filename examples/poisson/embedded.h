@@ -7,8 +7,8 @@ extern const char embedded_triangle[];
 extern const char embedded_tetrahedron[];
 
 extern const char embedded_cg_start[];
+extern const char embedded_cg_measure[];
 extern const char embedded_cg_step[];
-extern const char embedded_cg_turn[];
 
 extern const char embedded_gear[];
 

@@ -1,8 +1,11 @@
-/* mirrored-poisson: Poisson's equation on a Gmsh mesh, on any of Mirrored's devices.
- * To see the library at work, read system.c, cg.c and kernels/. */
+/* mirrored-poisson: Poisson's equation on a Gmsh mesh, on any of Mirrored's devices and any number
+ * of MPI ranks. To see the library at work, read part.c, system.c, cg.c and kernels/. */
 #include "cg.h"
 #include "console.h"
 #include "options.h"
+#include "part.h"
+#include "petsc_session.h"
+#include "ranks.h"
 #include "report.h"
 #include "vtu.h"
 
@@ -14,18 +17,36 @@
 
 enum { EXIT_USAGE = 2 };
 
-/* Stores the solution at each of the mesh's nodes in u. */
-static bool solve(MirroredContext *context, Report *report, double *u) {
-  show_progress("numbering the nodes and compiling the kernels");
-  double began = seconds_now();
+static bool succeeded(MirroredStatus status) {
+  return status == MIRRORED_OK || FAIL("%s", mirrored_last_error());
+}
+
+/* Collective. Stores the solution at each of the part's nodes in u. */
+static bool solve_part(MirroredContext *context, const Part *part, Report *report, double *u) {
+  show_progress("compiling the kernels");
   System system;
-  MirroredStatus status = system_create(context, report->mesh, report->solution, &system);
-  if (status == MIRRORED_OK) status = cg_solve(context, &system, &report->cg);
-  report->setup_seconds = seconds_now() - began - report->cg.seconds;
-  if (status == MIRRORED_OK) status = system_read_solution(&system, u);
-  if (status != MIRRORED_OK) print_failure("%s", mirrored_last_error());
+  bool solved =
+      all_succeeded(
+          succeeded(system_create(context, &part->mesh, part->nodes, report->solution, &system))) &&
+      all_succeeded(succeeded(cg_solve(context, &system, part->whole_node_count, &report->cg)) &&
+                    succeeded(system_read_solution(&system, u)));
   system_destroy(&system);
-  return status == MIRRORED_OK;
+  return solved;
+}
+
+/* Collective. Stores the solution at each of the whole mesh's nodes in the first rank's u. */
+static bool solve(MirroredContext *context, Report *report, double *u) {
+  double began = seconds_now();
+  Part part;
+  bool solved = part_create(context, report->mesh, &part);
+  double *owned = calloc(part.mesh.node_count + 1, sizeof *owned);
+  solved = all_succeeded(solved && (owned || FAIL("out of memory"))) &&
+           solve_part(context, &part, report, owned) && all_succeeded(part_gather(&part, owned, u));
+  report->setup_seconds = seconds_now() - began - report->cg.seconds;
+  if (solved) report_add_up(report, &part);
+  free(owned);
+  part_destroy(&part);
+  return solved;
 }
 
 static bool measure_error(Report *report, const double *u) {
@@ -44,47 +65,71 @@ static bool measure_error(Report *report, const double *u) {
   return true;
 }
 
-static bool solve_and_write(MirroredContext *context, Report *report) {
-  double *u = calloc(report->mesh->node_count, sizeof *u);
-  if (!u) return FAIL("out of memory");
-  bool done = solve(context, report, u) && measure_error(report, u) &&
-              (!report->output || vtu_write(report->output, report->mesh, report->solution, u));
+static bool flush_output(void) {
+  return fflush(stdout) == 0 || FAIL("cannot write to standard output: %s", strerror(errno));
+}
+
+static bool write_results(const Options *options, Report *report, const double *u) {
+  if (!measure_error(report, u)) return false;
+  if (report->output && !vtu_write(report->output, report->mesh, report->solution, u)) return false;
+  clear_progress();
+  (options->json ? report_print_json : report_print_text)(report);
+  return flush_output();
+}
+
+/* Collective. The other ranks' mesh stays empty. */
+static bool run_on(MirroredContext *context, const Options *options) {
+  Mesh mesh = {0};
+  Report report = {
+      .context = context, .mesh = &mesh, .solution = options->solution, .output = options->output};
+  double began = seconds_now();
+  bool done = !is_first_rank() || mesh_load(options->mesh, options->refinements, &mesh);
+  report.mesh_seconds = seconds_now() - began;
+
+  double *u = done ? calloc(mesh.node_count + 1, sizeof *u) : NULL;
+  done = all_succeeded(done && (u || FAIL("out of memory"))) && u && solve(context, &report, u) &&
+         all_succeeded(!is_first_rank() || write_results(options, &report, u));
   free(u);
+  mesh_free(&mesh);
   return done;
 }
 
 static bool run(const Options *options) {
-  if (options->output && !vtu_check_path(options->output, options->mesh)) return false;
-  MirroredContext *context;
-  if (mirrored_context_create(options->device, &context) != MIRRORED_OK)
-    return FAIL("%s", mirrored_last_error());
-
-  Mesh mesh;
-  Report report = {
-      .context = context, .mesh = &mesh, .solution = options->solution, .output = options->output};
-  double began = seconds_now();
-  bool done = mesh_load(options->mesh, options->refinements, &mesh);
-  report.mesh_seconds = seconds_now() - began;
-  done = done && solve_and_write(context, &report);
-
-  clear_progress();
-  if (done) (options->json ? report_print_json : report_print_text)(&report);
-  mesh_free(&mesh);
+  bool ready =
+      !is_first_rank() || !options->output || vtu_check_path(options->output, options->mesh);
+  MirroredContext *context = NULL;
+  bool done =
+      all_succeeded(ready && succeeded(mirrored_context_create(options->device, &context))) &&
+      run_on(context, options);
   mirrored_context_destroy(context);
   return done;
 }
 
-int main(int argc, char **argv) {
-  Options options;
-  if (!options_parse(argc, argv, &options)) return EXIT_USAGE;
-  if (options.help)
+static bool describe_program(const Options *options) {
+  if (options->help)
     options_print_help();
-  else if (options.version)
+  else
     printf(PROGRAM " %s\n", mirrored_version());
-  else if (!run(&options))
-    return EXIT_FAILURE;
+  return flush_output();
+}
 
-  if (fflush(stdout) == 0) return EXIT_SUCCESS;
-  print_failure("cannot write to standard output: %s", strerror(errno));
-  return EXIT_FAILURE;
+static int obey(int argc, char **argv) {
+  Options options;
+  if (!all_succeeded(options_parse(argc, argv, &options))) return EXIT_USAGE;
+  bool done = options.help || options.version
+                  ? all_succeeded(!is_first_rank() || describe_program(&options))
+                  : run(&options);
+  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv) {
+  if (!petsc_begin()) {
+    print_failure();
+    return EXIT_FAILURE;
+  }
+  ranks_begin();
+  int status = obey(argc, argv);
+  ranks_end();
+  petsc_end();
+  return status;
 }

@@ -3,7 +3,6 @@
 #include "console.h"
 #include "geometry.h"
 #include "gmsh.h"
-#include "petsc_session.h"
 #include "refine.h"
 #include "tidy.h"
 #include "topology.h"
@@ -35,12 +34,10 @@ static bool check_and_refine(Mesh *mesh, int refinements, DM *plex) {
 bool mesh_load(const char *path, int refinements, Mesh *mesh) {
   *mesh = (Mesh){.name = path ? path : "built-in gear"};
   show_progress("reading the mesh");
-  if (!petsc_begin()) return false;
   DM plex = NULL;
   bool loaded =
       gmsh_read(path, mesh) && tidy_mesh(mesh) && check_and_refine(mesh, refinements, &plex);
   DMDestroy(&plex);
-  petsc_end();
   return loaded;
 }
 

@@ -19,8 +19,8 @@ typedef struct {
   uint8_t *interior; /* [node_count]: 0 on the boundary, else 1 */
 } Mesh;
 
-/* Reads the Gmsh file at path, or the built-in mesh for NULL, then checks and refines it. It starts
- * and ends PETSc, so call it once. Free the mesh even if this fails. */
+/* Reads the Gmsh file at path, or the built-in mesh for NULL, then checks and refines it. It needs
+ * PETSc, but no other rank. Free the mesh even if this fails. */
 bool mesh_load(const char *path, int refinements, Mesh *mesh);
 void mesh_free(Mesh *mesh);
 

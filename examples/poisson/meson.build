@@ -3,8 +3,8 @@ poisson_embedded = {
   'triangle': files('kernels/triangle.c') + poisson_element_kernels,
   'tetrahedron': files('kernels/tetrahedron.c') + poisson_element_kernels,
   'cg_start': files('kernels/cg_start.c'),
+  'cg_measure': files('kernels/cg_measure.c'),
   'cg_step': files('kernels/cg_step.c'),
-  'cg_turn': files('kernels/cg_turn.c'),
   'gear': files('meshes/gear.msh'),
 }
 
@@ -17,8 +17,11 @@ poisson_sources = files(
   'main.c',
   'mesh.c',
   'options.c',
+  'part.c',
+  'partition.c',
   'petsc_session.c',
   'problem.c',
+  'ranks.c',
   'refine.c',
   'report.c',
   'system.c',
@@ -40,7 +43,7 @@ mirrored_poisson = executable(
   'mirrored-poisson',
   poisson_sources,
   c_args: '-D_XOPEN_SOURCE=700',
-  dependencies: [mirrored_dep, m_dep, petsc_dep.as_system(), mpi_dep.as_system()],
+  dependencies: [mirrored_petsc_dep, m_dep],
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )

@@ -14,6 +14,7 @@ void options_print_help(void) {
        "\n"
        "Solves Poisson's equation with linear finite elements and compares the result with a\n"
        "known solution. MESH is a Gmsh file of triangles or tetrahedra; the default is a gear.\n"
+       "Under mpiexec, the ranks share the mesh between them.\n"
        "\n"
        "  --refine N                halve every edge N times first (default 0)\n"
        "  --device RESOURCE         such as host or opencl:0,zero_copy=off; mirrored-info lists\n"

@@ -26,6 +26,11 @@ static PetscErrorCode keep_message(MPI_Comm comm, int line, const char *function
   return code;
 }
 
+/* By Open MPI's mpiexec, or by a launcher such as Slurm's. */
+static bool was_launched(void) {
+  return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
 static void configure_lone_open_mpi(void) {
   /* Without these it starts a daemon and probes for networks that one process never uses. */
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
@@ -50,19 +55,12 @@ static PetscErrorCode initialise(void) {
 }
 
 bool petsc_begin(void) {
-  if (!getenv("OMPI_COMM_WORLD_SIZE")) configure_lone_open_mpi(); /* mpirun sets it */
+  if (!was_launched()) configure_lone_open_mpi();
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
       PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || initialise() ||
       PetscPushErrorHandler(keep_message, NULL))
     return FAIL("PETSc could not start");
-
-  int rank, ranks;
-  MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
-  MPI_Comm_size(PETSC_COMM_WORLD, &ranks);
-  if (ranks == 1) return true;
-  if (rank == 0) print_failure("this program runs on one MPI rank, not %d", ranks);
-  petsc_end();
-  return false;
+  return true;
 }
 
 void petsc_end(void) {

@@ -1,4 +1,4 @@
-/* PETSc on one process, with its errors turned into one line each. */
+/* PETSc and MPI, with its errors turned into one line each. */
 #ifndef POISSON_PETSC_SESSION_H
 #define POISSON_PETSC_SESSION_H
 

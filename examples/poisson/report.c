@@ -1,7 +1,29 @@
 #include "report.h"
 
+#include "ranks.h"
+
 #include <inttypes.h>
 #include <stdio.h>
+
+void report_add_up(Report *report, const Part *part) {
+  const MirroredContext *context = report->context;
+  const CgOutcome *cg = &report->cg;
+  uint64_t mine[TALLY_COUNT] = {
+      [SOLVE_BYTES_TO_DEVICE] = cg->bytes_to_device,
+      [SOLVE_BYTES_TO_HOST] = cg->bytes_to_host,
+      [TOTAL_BYTES_TO_DEVICE] = mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE),
+      [TOTAL_BYTES_TO_HOST] = mirrored_context_counter(context, MIRRORED_BYTES_TO_HOST),
+      [KERNEL_BUILDS] = mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS),
+      [OWNED_NODES] = part->mesh.node_count,
+  };
+  if (cg->iterations > 0) {
+    mine[HALO_EXCHANGES] = cg->halo_exchanges / cg->iterations;
+    mine[HALO_MESSAGES] = part->traffic.messages;
+    mine[HALO_BYTES] = part->traffic.bytes;
+  }
+  MPI_Reduce(mine, report->total, TALLY_COUNT, MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD);
+  MPI_Reduce(mine, report->most, TALLY_COUNT, MPI_UINT64_T, MPI_MAX, 0, MPI_COMM_WORLD);
+}
 
 static size_t count_unknowns(const Mesh *mesh) {
   size_t unknowns = 0;
@@ -21,6 +43,10 @@ void report_print_text(const Report *report) {
   printf("device      %s (%s), %s\n", mirrored_context_resource(context),
          mirrored_context_device_name(context),
          has_one_buffer(report) ? "one buffer for both sides" : "separate memory");
+  if (rank_count() > 1)
+    printf("ranks       %d, which send %" PRIu64 " halo bytes in %" PRIu64
+           " messages each iteration\n",
+           rank_count(), report->total[HALO_BYTES], report->total[HALO_MESSAGES]);
   printf("iterations  %zu\n", report->cg.iterations);
   printf("max error   %.3e against the %s solution\n", report->max_error,
          solution_name(report->solution));
@@ -28,9 +54,9 @@ void report_print_text(const Report *report) {
   printf("time        %.3f s iterating, %.3f s setting up, %.3f s on the mesh\n",
          report->cg.seconds, report->setup_seconds, report->mesh_seconds);
   printf("to device   %" PRIu64 " bytes, %" PRIu64 " of them while iterating\n",
-         mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE), report->cg.bytes_to_device);
+         report->total[TOTAL_BYTES_TO_DEVICE], report->total[SOLVE_BYTES_TO_DEVICE]);
   printf("to host     %" PRIu64 " bytes, %" PRIu64 " of them while iterating\n",
-         mirrored_context_counter(context, MIRRORED_BYTES_TO_HOST), report->cg.bytes_to_host);
+         report->total[TOTAL_BYTES_TO_HOST], report->total[SOLVE_BYTES_TO_HOST]);
   if (report->output) printf("output      %s\n", report->output);
 }
 
@@ -64,11 +90,18 @@ void report_print_json(const Report *report) {
   print_count("iterations", report->cg.iterations);
   printf("  \"max_error\": %.17g,\n", report->max_error);
   printf("  \"rms_error\": %.17g,\n", report->rms_error);
-  print_count("solve_bytes_to_device", report->cg.bytes_to_device);
-  print_count("solve_bytes_to_host", report->cg.bytes_to_host);
-  print_count("total_bytes_to_device", mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE));
-  print_count("total_bytes_to_host", mirrored_context_counter(context, MIRRORED_BYTES_TO_HOST));
-  print_count("kernel_builds", mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS));
+  print_count("solve_bytes_to_device", report->total[SOLVE_BYTES_TO_DEVICE]);
+  print_count("solve_bytes_to_host", report->total[SOLVE_BYTES_TO_HOST]);
+  print_count("total_bytes_to_device", report->total[TOTAL_BYTES_TO_DEVICE]);
+  print_count("total_bytes_to_host", report->total[TOTAL_BYTES_TO_HOST]);
+  print_count("kernel_builds", report->total[KERNEL_BUILDS]);
+  print_count("ranks", (uint64_t)rank_count());
+  print_count("max_rank_dofs", report->most[OWNED_NODES]);
+  print_count("halo_exchanges_per_iteration", report->most[HALO_EXCHANGES]);
+  print_count("max_messages_per_iteration", report->most[HALO_MESSAGES]);
+  print_count("total_messages_per_iteration", report->total[HALO_MESSAGES]);
+  print_count("max_halo_bytes_per_iteration", report->most[HALO_BYTES]);
+  print_count("total_halo_bytes_per_iteration", report->total[HALO_BYTES]);
   printf("  \"mesh_seconds\": %.6f,\n", report->mesh_seconds);
   printf("  \"setup_seconds\": %.6f,\n", report->setup_seconds);
   printf("  \"solve_seconds\": %.6f\n", report->cg.seconds);

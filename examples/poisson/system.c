@@ -3,13 +3,16 @@
 #include "embedded.h"
 #include "try.h"
 
+#include <mirrored/mpi.h>
+
 enum { ARGUMENT_COORDINATES, ARGUMENT_P, ARGUMENT_Q }; /* of the laplacian kernel */
 
 static MirroredStatus create_connectivity(MirroredContext *context, const Mesh *mesh,
                                           System *system) {
-  TRY(mirrored_set_create(context, mesh->cell_count, &system->cells));
+  /* A cell belongs to one rank, so this set has no ghosts. */
+  TRY(mirrored_set_create_distributed(context, MPI_COMM_WORLD, mesh->cell_count, 0, NULL, NULL,
+                                      &system->cells));
   TRY(mirrored_set_set_name(system->cells, "cells"));
-  TRY(mirrored_set_create(context, mesh->node_count, &system->nodes));
   TRY(mirrored_set_set_name(system->nodes, "nodes"));
 
   const size_t shape[] = {mesh->cell_count, (size_t)mesh->dimension + 1};
@@ -57,16 +60,6 @@ static MirroredStatus sample_problem(const Mesh *mesh, Solution solution, System
   return status;
 }
 
-/* A mesher's numbering scatters neighbours across memory. The loops order the cells themselves. */
-static MirroredStatus renumber_nodes(System *system) {
-  TRY(mirrored_map_find_numbering(system->cell_nodes, &system->numbering));
-  TRY(mirrored_map_renumber(system->cell_nodes, system->nodes, system->numbering));
-  TRY(mirrored_dat_renumber(system->coordinates, system->numbering));
-  TRY(mirrored_dat_renumber(system->interior, system->numbering));
-  TRY(mirrored_dat_renumber(system->source, system->numbering));
-  return mirrored_dat_renumber(system->u, system->numbering);
-}
-
 static MirroredStatus add_nodal(const System *system, MirroredParloop *loop, MirroredDat *dat,
                                 MirroredAccess access) {
   return mirrored_parloop_add_dat(loop, dat, system->cell_nodes, access);
@@ -91,15 +84,14 @@ static MirroredStatus create_laplacian(System *system, const char *kernels) {
   return add_nodal(system, system->laplacian, system->load, MIRRORED_INC);
 }
 
-MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, Solution solution,
-                             System *system) {
-  *system = (System){0};
+MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, MirroredSet *nodes,
+                             Solution solution, System *system) {
+  *system = (System){.nodes = nodes};
   TRY(create_connectivity(context, mesh, system));
   TRY(create_input(system, "coordinates", MIRRORED_FLOAT64, (size_t)mesh->dimension, mesh->unit,
                    &system->coordinates));
   TRY(create_input(system, "interior", MIRRORED_UINT8, 1, mesh->interior, &system->interior));
   TRY(sample_problem(mesh, solution, system));
-  TRY(renumber_nodes(system));
 
   const char *kernels = mesh->dimension == 2 ? embedded_triangle : embedded_tetrahedron;
   MirroredParloop *assembly = NULL;
@@ -117,9 +109,7 @@ void system_destroy(System *system) {
   mirrored_dat_destroy(system->source);
   mirrored_dat_destroy(system->interior);
   mirrored_dat_destroy(system->coordinates);
-  mirrored_array_destroy(system->numbering);
   mirrored_map_destroy(system->cell_nodes);
-  mirrored_set_destroy(system->nodes);
   mirrored_set_destroy(system->cells);
 }
 
@@ -131,16 +121,6 @@ MirroredStatus system_multiply(System *system, MirroredDat *p, MirroredDat *q) {
 }
 
 MirroredStatus system_read_solution(const System *system, double *values) {
-  MirroredPointer numbering, u;
-  TRY(mirrored_array_acquire(system->numbering, MIRRORED_HOST, MIRRORED_READ, &numbering));
-  MirroredStatus status =
-      mirrored_array_acquire(mirrored_dat_owned(system->u), MIRRORED_HOST, MIRRORED_READ, &u);
-  if (status == MIRRORED_OK) {
-    const int64_t *rows = numbering.read;
-    const double *u_values = u.read;
-    for (size_t node = 0; node < numbering.count; node++) values[node] = u_values[rows[node]];
-    mirrored_pointer_release(&u);
-  }
-  mirrored_pointer_release(&numbering);
-  return status;
+  MirroredArray *u = mirrored_dat_owned(system->u);
+  return mirrored_array_read(u, mirrored_array_count(u) * sizeof *values, values);
 }

@@ -7,12 +7,12 @@
 
 #include <mirrored/mirrored.h>
 
-/* Every Dat is on the nodes, in a numbering chosen for speed. */
+/* Every Dat is on the nodes. Nothing here depends on the number of ranks: the loops bring ghosts up
+ * to date, and add what they gather there to the owners. */
 typedef struct {
   MirroredSet *cells;
   MirroredSet *nodes;
   MirroredMap *cell_nodes;
-  MirroredArray *numbering; /* the row here of each of the mesh's nodes */
   MirroredDat *coordinates;
   MirroredDat *interior;
   MirroredDat *source;
@@ -22,18 +22,19 @@ typedef struct {
   MirroredParloop *laplacian;
 } System;
 
-/* Destroy the system even if this fails. */
-MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, Solution solution,
-                             System *system);
+/* Collective. The mesh has the owned rows of nodes, which must outlive the system. Destroy the
+ * system even if this fails. */
+MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, MirroredSet *nodes,
+                             Solution solution, System *system);
 void system_destroy(System *system);
 
 /* A named Dat of zeros, one float64 for each node. */
 MirroredStatus system_create_vector(const System *system, const char *name, MirroredDat **vector);
 
-/* q = K p, with no boundary condition. */
+/* Collective. q = K p, with no boundary condition. */
 MirroredStatus system_multiply(System *system, MirroredDat *p, MirroredDat *q);
 
-/* Stores u in the order of the mesh's nodes. */
+/* Stores u at each owned node. */
 MirroredStatus system_read_solution(const System *system, double *values);
 
 #endif

@@ -3,5 +3,4 @@
 jacobi = interior ? 1 / jacobi : 0;
 r = interior ? r - q : 0;
 p = jacobi * r;
-rz += r * p;
 residual = fabs(r) > fabs(p) ? fabs(r) : fabs(p);
