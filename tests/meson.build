@@ -28,6 +28,12 @@ subdir('mesh')
 subdir('launch')
 subdir('algebra')
 subdir('parloop')
+if mpi_dep.found()
+  subdir('mpi')
+  if petsc_dep.found() and mpiexec.found()
+    subdir('petsc')
+  endif
+endif
 if cuda_headers_dep.found()
   subdir('cuda')
 endif

@@ -25,11 +25,12 @@ void test_the_end_of_mpi(void) {
   ASSERT_OK(mirrored_parloop_run(r.gather));
   ASSERT_OK(mirrored_parloop_run(scatter_loop(r.cells, MIRRORED_INC, r.x, r.ends, r.weights)));
   MPI_Finalize();
+  ASSERT_EQUAL(spy_requests(), 0);
   ASSERT_OWNED(r.x, 2 * r.me + 2 * r.previous + 10, 4 * r.me + 6, 4 * r.me + 10, 4 * r.me + 14);
-  ASSERT_FAILS(MIRRORED_ERROR_COMMUNICATION, mirrored_dat_update_ghosts(r.x), "MPI");
+  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, mirrored_dat_update_ghosts(r.x), "MPI");
   MirroredSet *set = NULL;
   ASSERT_FAILS(
-      MIRRORED_ERROR_COMMUNICATION,
+      MIRRORED_ERROR_UNAVAILABLE,
       mirrored_set_create_distributed(test_context(), MPI_COMM_WORLD, 1, 0, NULL, NULL, &set),
       "MPI");
 }

@@ -181,7 +181,7 @@ static void scatter(Model *m, size_t set, MirroredAccess access) {
   predict_read(&m->cost, in, m->cost.active, 0, owned(in));
   predict_read(&m->cost, out, m->cost.active, 0, if_cells(m, owned(out)));
   predict_write(out, m->cost.active, 0, if_cells(m, owned(out)));
-  predict_combine(&m->cost, out);
+  predict_combine(&m->cost, out, access == MIRRORED_INC && !owned(in));
   settle(m);
 }
 
@@ -198,9 +198,7 @@ static void negate(Model *m, size_t set) {
   }
   predict_update(&m->cost, in);
   predict_read(&m->cost, in, m->cost.active, 0, if_cells(m, local(in)));
-  predict_read(&m->cost, out, m->cost.active, 0, if_cells(m, owned(out)));
-  predict_write(out, m->cost.active, 0, if_cells(m, owned(out)));
-  predict_delivery(&m->cost, out, map);
+  predict_indirect_write(&m->cost, out, map);
   settle(m);
 }
 
@@ -232,8 +230,10 @@ static void reduce(Model *m, size_t set) {
   }
   for (size_t i = 0; i < 3; i++) EXPECT_EQUAL(m, test_read_numbers(m->totals[i])[0], expected[i]);
   predict_read(&m->cost, x, m->cost.active, 0, owned(x));
-  if (m->cost.active == MIRRORED_DEVICE && owned(x))
-    m->bytes_to_device = m->bytes_to_host = sizeof expected;
+  if (m->cost.active == MIRRORED_DEVICE && owned(x)) {
+    m->bytes_to_host = sizeof expected;
+    if (rank_count == 1) m->bytes_to_device = sizeof expected; /* several combine on the host */
+  }
   settle(m);
 }
 

@@ -69,18 +69,18 @@ static void predict_merge(Cost *cost, Field *field, size_t rows) {
   cost->exchanges++;
 }
 
-void predict_combine(Cost *cost, Field *field) {
+void predict_combine(Cost *cost, Field *field, bool ghosts_are_zero) {
   size_t arriving = 0;
   for (int rank = 0; rank < rank_count; rank++) {
     predict_send(cost, REVERSE, rank, partition_shared(field->partition, rank, my_rank),
-                 cost->active);
+                 ghosts_are_zero ? MIRRORED_HOST : cost->active);
     arriving += partition_shared(field->partition, my_rank, rank);
   }
   predict_merge(cost, field, arriving);
 }
 
 /* The owner wins, else the lowest rank. */
-void predict_delivery(Cost *cost, Field *field, const Relation *relation) {
+void predict_indirect_write(Cost *cost, Field *field, const Relation *relation) {
   const Partition *from = relation->from, *to = relation->to;
   bool *settled = test_allocate(to->first[rank_count], sizeof *settled);
   for (size_t i = 0; i < 2 * from->first[rank_count]; i++)
@@ -96,5 +96,10 @@ void predict_delivery(Cost *cost, Field *field, const Relation *relation) {
       predict_send(cost, REVERSE, owner, 1, cost->active);
     arriving += owner == my_rank;
   }
+  bool covers = true; /* then nothing is copied first */
+  for (size_t row = to->first[my_rank]; row < to->first[my_rank + 1]; row++) covers &= settled[row];
+  size_t reached = from->owned[my_rank] ? owned_rows(field) : 0;
+  if (!covers) predict_read(cost, field, cost->active, 0, reached);
+  predict_write(field, cost->active, 0, reached);
   predict_merge(cost, field, arriving);
 }

@@ -28,9 +28,11 @@ void predict_read(Cost *cost, Field *field, MirroredSide side, size_t first, siz
 void predict_write(Field *field, MirroredSide side, size_t first, size_t end);
 
 void predict_update(Cost *cost, Field *field);
-void predict_combine(Cost *cost, Field *field);
 
-/* What follows an indirect WRITE. */
-void predict_delivery(Cost *cost, Field *field, const Relation *relation);
+/* Ghosts that are known zeros need not leave a device. */
+void predict_combine(Cost *cost, Field *field, bool ghosts_are_zero);
+
+/* All that an indirect WRITE does to the Dat that it writes. */
+void predict_indirect_write(Cost *cost, Field *field, const Relation *relation);
 
 #endif

@@ -185,7 +185,7 @@ TEST(ranks_with_warm_and_cold_caches_finish_alike, HOST_ONLY) {
 
 TEST(an_open_exchange_makes_others_busy, ANY_DEVICE) {
   Ring r = ring_create();
-  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_update_ghosts_end(r.x), "\"x\"");
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_combine_ghosts_end(r.x), "\"x\"");
   ASSERT_OK(mirrored_dat_update_ghosts_begin(r.x));
   ASSERT_FAILS(MIRRORED_ERROR_BUSY, mirrored_dat_update_ghosts_begin(r.x), "\"x\"");
   ASSERT_FAILS(MIRRORED_ERROR_BUSY, mirrored_dat_update_ghosts(r.x), "\"x\"");
