@@ -147,7 +147,8 @@ static MirroredStatus run(const MirroredParloop *loop, MirroredSide side, const 
     exchange_abandon(&before);
     exchange_abandon(&after);
   }
-  for (size_t i = 0; i < before.count; i++) { /* the loop was their only reader */
+  /* The loop was their only reader. */
+  for (size_t i = 0; status == MIRRORED_OK && i < before.count; i++) {
     Halo *halo = before.parts[i].dat->halo;
     halo_set_state(halo, halo_state(halo).is_fresh, false);
   }
