@@ -55,6 +55,14 @@ if have_poisson
     program_tests += [[script, 'host']]
   endforeach
 
+  poisson_mpiexec = find_program('mpiexec', required: get_option('check'))
+  if poisson_mpiexec.found()
+    program_variables += {'MPIEXEC': poisson_mpiexec.full_path()}
+    foreach name : ['host', opencl_dep.found() ? 'opencl-separate' : 'debug']
+      program_tests += [['poisson_ranks', name]]
+    endforeach
+  endif
+
   gmsh = find_program('gmsh', required: get_option('check'))
   if gmsh.found()
     program_variables += {'GMSH': gmsh.full_path()}

@@ -12,6 +12,18 @@ DEVICE = os.environ.get("TEST_DEVICE", "host")
 SEPARATE_MEMORY = DEVICE.startswith(("debug", "cuda")) or "zero_copy=off" in DEVICE
 ON_CUDA_DOUBLE = DEVICE.startswith("cuda") and os.environ.get("TEST_CUDA_DRIVER") != "real"
 
+UNDER_MPIEXEC = {
+    "MPIEXEC_TIMEOUT": "120",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_btl": "self,vader",  # no probing for networks
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_orte_execute_quiet": "1",  # no notice of its own after a failure
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+}
+
 # The double prints its findings, and a program that succeeds must print no errors.
 if DEVICE.startswith("cuda"):
     folders = [os.environ["CUDA_DOUBLE"]] if ON_CUDA_DOUBLE else []
@@ -40,11 +52,12 @@ class ProgramTest(unittest.TestCase):
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
-    def run_program(self, program, *arguments, environment=None):
+    def run_program(self, program, *arguments, environment=None, ranks=None):
+        launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks else []
         return subprocess.run(
-            [os.environ[program], *map(str, arguments)],
+            [*launcher, os.environ[program], *map(str, arguments)],
             cwd=self.folder,
-            env={**os.environ, **(environment or {})},
+            env={**os.environ, **(UNDER_MPIEXEC if ranks else {}), **(environment or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -65,6 +78,6 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(result.stdout, "")
         self.assertIn(result.returncode, (1, 2))
 
-    def solve(self, *arguments, device=DEVICE):
-        text = self.output_of("POISSON", "--json", "--device", device, *arguments)
+    def solve(self, *arguments, device=DEVICE, **settings):
+        text = self.output_of("POISSON", "--json", "--device", device, *arguments, **settings)
         return json.loads(text, parse_constant=refuse_constant)
