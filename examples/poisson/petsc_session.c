@@ -56,6 +56,8 @@ static PetscErrorCode initialise(void) {
 
 bool petsc_begin(void) {
   if (!was_launched()) configure_lone_open_mpi();
+  /* With threads, PETSc's partitioner cuts the mesh differently in each run. */
+  setenv("SCOTCH_PTHREAD_NUMBER", "1", 0);
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
       PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || initialise() ||
       PetscPushErrorHandler(keep_message, NULL))
