@@ -55,7 +55,9 @@ static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredS
   bool may_be_needed =
       access != MIRRORED_READ || dat->allows_uneven_writes || !mirrored_dat_ghosts_are_fresh(dat);
   if (status == MIRRORED_OK && may_be_needed) status = check_no_pointers(dat, access);
-  TRY(halo_consult(&intent, status));
+  MirroredStatus shared = halo_consult(&intent, status);
+  if (status == MIRRORED_OK && shared == MIRRORED_ERROR_ARGUMENT) return dat_status(dat, shared);
+  TRY(shared);
   *is_needed = access != MIRRORED_READ || intent.stale;
   return MIRRORED_OK;
 }
