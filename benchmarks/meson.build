@@ -163,3 +163,13 @@ if openmp_dep.found()
     )
   endforeach
 endif
+
+# ---- Halos ----
+
+if mpi_dep.found()
+  executable(
+    'bench-halo',
+    'halo.c',
+    dependencies: [harness_dep, mirrored_mpi_dep, mpi_dep.as_system()],
+  )
+endif
