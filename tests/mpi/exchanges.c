@@ -196,6 +196,23 @@ TEST(each_component_of_a_mixed_field_is_exchanged_once, ANY_DEVICE) {
   ASSERT_OWNED(r.out, 8, 3, 3, -2);
 }
 
+TEST(a_loop_may_write_one_component_while_it_reads_the_ghosts_of_another, ANY_DEVICE) {
+  enum { LOCAL = RING_ROWS + 1 };
+  Ring r = ring_create();
+  MirroredArray *mixed = test_table(MIRRORED_FLOAT64, (size_t)2 * LOCAL, 2, NULL);
+  MirroredDat *u = test_wrap("u", r.nodes, test_view(mixed, 0, LOCAL));
+  MirroredDat *p = test_wrap("p", r.cells, test_view(mixed, LOCAL, LOCAL));
+  MirroredParloop *loop = gather_loop(r.cells, p, u, r.ends, u, r.same_ends);
+  for (int turn = 0; turn < 2; turn++) {
+    double me = r.me + turn, next = r.next + turn;
+    ring_count_from(u, MIRRORED_HOST, me);
+    if (turn) ASSERT_OK(mirrored_dat_update_ghosts(u));
+    ASSERT_OK(mirrored_parloop_run(loop));
+    ASSERT_OWNED(p, 3 * me + 1, 3 * me + 4, 3 * me + 7, 2 * me + next + 6);
+    ASSERT_FRESH(p, false);
+  }
+}
+
 TEST(two_dats_on_the_same_rows_share_an_exchange_and_their_freshness, ANY_DEVICE) {
   Ring r = ring_create();
   MirroredDat *alias = test_wrap("alias", r.nodes, mirrored_dat_local(r.x));

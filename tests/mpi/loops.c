@@ -68,6 +68,16 @@ MirroredParloop *negate_loop(MirroredSet *set, MirroredDat *out, MirroredDat *in
   return LOOP(set, "negate", source, INDIRECT(WRITE, out, map), INDIRECT(READ, in, map));
 }
 
+MirroredParloop *flux_loop(MirroredSet *set, MirroredDat *out, MirroredDat *in, MirroredMap *map,
+                           MirroredArray *sum) {
+  static const char source[] = KERNEL(void flux(double *out, const double *in, double *sum) {
+    for (int i = 0; i < 4; i++) out[i] += in[i] - in[(i + 2) % 4];
+    *sum += in[0] - in[2];
+  });
+  return LOOP(set, "flux", source, INDIRECT(INC, out, map), INDIRECT(READ, in, map),
+              GLOBAL(INC, sum));
+}
+
 MirroredParloop *shift_loop(MirroredSet *set, MirroredDat *x) {
   static const char source[] = KERNEL(void shift(double *x) {
     x[0] += 1;

@@ -33,6 +33,10 @@ MirroredParloop *scatter_loop(MirroredSet *set, MirroredAccess access, MirroredD
 /* out[i] = -in[i], both through the map, so that all writers of a row agree. */
 MirroredParloop *negate_loop(MirroredSet *set, MirroredDat *out, MirroredDat *in, MirroredMap *map);
 
+/* Adds d = in[0] - in[1] to out[0] and to a Global, and takes it from out[1]; both by the map. */
+MirroredParloop *flux_loop(MirroredSet *set, MirroredDat *out, MirroredDat *in, MirroredMap *map,
+                           MirroredArray *sum);
+
 /* x += 1 */
 MirroredParloop *shift_loop(MirroredSet *set, MirroredDat *x);
 

@@ -22,7 +22,8 @@ typedef struct {
   Relation maps[SETS], second_map; /* from the cells to each set, and to the nodes again */
   Field fields[SETS][FIELDS];
   MirroredArray *totals[3];
-  MirroredParloop *gathers[SETS], *scatters[SETS][3], *negations[SETS], *shifts[SETS], *sums[SETS];
+  MirroredParloop *gathers[SETS], *scatters[SETS][3], *negations[SETS];
+  MirroredParloop *fluxes[SETS], *shifts[SETS], *sums[SETS];
   Cost cost;
   size_t bytes_to_device, bytes_to_host;     /* of Globals */
   uint64_t copied_to_device, copied_to_host; /* before this step */
@@ -143,6 +144,13 @@ static size_t if_cells(const Model *m, size_t rows) {
   return m->sets[CELLS].owned[my_rank] ? rows : 0;
 }
 
+/* The test writes them on the host, and reads them there; several ranks also combine them there. */
+static void predict_globals(Model *m, size_t set, size_t bytes) {
+  if (m->cost.active == MIRRORED_HOST || !m->sets[set].owned[my_rank]) return;
+  m->bytes_to_host = bytes;
+  if (rank_count == 1) m->bytes_to_device = bytes;
+}
+
 static void gather(Model *m, size_t set) {
   m->action = "an indirect READ";
   const Relation *to_a = &m->second_map, *to_b = &m->maps[set];
@@ -202,6 +210,32 @@ static void negate(Model *m, size_t set) {
   settle(m);
 }
 
+static void flux(Model *m, size_t set) {
+  m->action = "an indirect READ and INC with a Global";
+  const Relation *map = &m->maps[set];
+  Field *in = pick_field(m, set, NULL), *out = pick_field(m, set, in);
+  double sum = (double)pick(m, 99);
+  test_store(m->totals[0], MIRRORED_HOST, &sum);
+  if (!m->fluxes[set])
+    m->fluxes[set] = flux_loop(m->sets[CELLS].set, out->dat, in->dat, map->map, m->totals[0]);
+  run_with(m->fluxes[set], 2, (Field *[]){out, in});
+  for (size_t e = 0; e < map->from->first[rank_count]; e++) {
+    size_t left = relation_target(map, e, 0), right = relation_target(map, e, 1);
+    double difference = in->values[left] - in->values[right];
+    out->values[left] += difference;
+    out->values[right] -= difference;
+    sum += difference;
+  }
+  EXPECT_EQUAL(m, test_read_numbers(m->totals[0])[0], sum);
+  predict_globals(m, CELLS, sizeof sum);
+  predict_update(&m->cost, in);
+  predict_read(&m->cost, in, m->cost.active, 0, if_cells(m, local(in)));
+  predict_read(&m->cost, out, m->cost.active, 0, if_cells(m, owned(out)));
+  predict_write(out, m->cost.active, 0, if_cells(m, owned(out)));
+  predict_combine(&m->cost, out, !if_cells(m, 1));
+  settle(m);
+}
+
 static void shift(Model *m, size_t set) {
   m->action = "a direct READ_WRITE";
   Field *x = pick_field(m, set, NULL);
@@ -230,22 +264,34 @@ static void reduce(Model *m, size_t set) {
   }
   for (size_t i = 0; i < 3; i++) EXPECT_EQUAL(m, test_read_numbers(m->totals[i])[0], expected[i]);
   predict_read(&m->cost, x, m->cost.active, 0, owned(x));
-  if (m->cost.active == MIRRORED_DEVICE && owned(x)) {
-    m->bytes_to_host = sizeof expected;
-    if (rank_count == 1) m->bytes_to_device = sizeof expected; /* several combine on the host */
-  }
+  predict_globals(m, set, sizeof expected);
   settle(m);
 }
 
 /* ---- A whole run ---- */
 
 /* Each is a step on some Dats of one set. A run may leave out the later ones. */
-enum { GATHER, ADD, NEGATE, UPDATE, LOOK, WRITE, SWITCH, SHIFT, LOWER, LIFT, REDUCE, ACTIONS };
+enum {
+  FLUX,
+  NEGATE,
+  UPDATE,
+  LOOK,
+  WRITE,
+  SWITCH,
+  GATHER,
+  ADD,
+  LOWER,
+  LIFT,
+  SHIFT,
+  REDUCE,
+  ACTIONS
+};
 
 static void act(Model *m, size_t action, size_t set) {
   Field *f = pick_field(m, set, NULL);
   MirroredSide side = pick_side(m);
   switch (action) {
+  case FLUX: flux(m, set); break;
   case GATHER: gather(m, set); break;
   case ADD: scatter(m, set, MIRRORED_INC); break;
   case LOWER: scatter(m, set, MIRRORED_MIN); break;
@@ -289,7 +335,7 @@ static void warm_up(Model *m, size_t actions) {
   for (MirroredSide side = MIRRORED_HOST; side <= MIRRORED_DEVICE; side++) {
     switch_to(m, side);
     for (size_t set = 0; set < SETS; set++) {
-      write_to(m, &m->fields[set][0], side, true);
+      for (size_t i = 0; i < FIELDS; i++) write_to(m, &m->fields[set][i], side, true);
       update(m, &m->fields[set][0]);
       for (size_t action = 0; action < actions; action++)
         if (action != SWITCH) act(m, action, set);
@@ -323,5 +369,5 @@ TEST_LOOP(a_large_mesh_matches_the_model_under_each_strategy, ANY_DEVICE, 3) {
   static const char *const options[] = {"strategy=blocks,threads=3", "strategy=atomics,threads=3",
                                         "strategy=colours,threads=3"};
   test_use_options(options[_i]);
-  run_model(6, test_runs_on(SIMULATORS) ? 1200 : 20000, SHIFT, 12);
+  run_model(6, test_runs_on(SIMULATORS) ? 1200 : 20000, GATHER, 12);
 }

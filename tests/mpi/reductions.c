@@ -99,6 +99,32 @@ TEST(arrays_of_several_types_combine_in_one_collective, ANY_DEVICE) {
   ASSERT_VALUES(arrays[2], rank_count - 10.5);
 }
 
+TEST_LOOP(long_arrays_combine, HOST_ONLY | DEBUG_ONLY, 2) {
+  enum { COUNT = 5000 };
+  test_use_options(_i ? "deterministic=on" : NULL);
+  double *numbers = test_allocate(COUNT, sizeof *numbers);
+  for (int i = 0; i < COUNT; i++) numbers[i] = i + my_rank;
+  MirroredArray *array = test_array(MIRRORED_FLOAT64, COUNT, numbers);
+  ASSERT_OK(mirrored_set_combine(ring_set("nodes"), 1, &array, (MirroredAccess[]){MIRRORED_INC}));
+  for (int i = 0; i < COUNT; i++) numbers[i] = rank_count * (i + (rank_count - 1) / 2.0);
+  ASSERT_CLOSE(array, COUNT, numbers, 0);
+}
+
+TEST(a_pointer_held_on_one_rank_makes_a_reduction_busy_on_all, ANY_DEVICE) {
+  NEEDS_RANKS(2);
+  MirroredSet *nodes = ring_set("nodes");
+  MirroredDat *x = test_dat("x", nodes, MIRRORED_FLOAT64, 1, NUMBERS(1, 2, 3, 4));
+  MirroredArray *owned = mirrored_dat_owned(x);
+  MirroredPointer pointer;
+  if (my_rank == 1) ASSERT_OK(mirrored_array_acquire(owned, MIRRORED_HOST, MIRRORED_INC, &pointer));
+  MirroredScalar result;
+  ASSERT_FAILS(MIRRORED_ERROR_BUSY, mirrored_dat_reduce(MIRRORED_REDUCE_SUM, x, &result), "\"x\"");
+  ASSERT_FAILS(MIRRORED_ERROR_BUSY,
+               mirrored_set_combine(nodes, 1, &owned, (MirroredAccess[]){MIRRORED_INC}), "\"x\"");
+  if (my_rank == 1) ASSERT_OK(mirrored_pointer_release(&pointer));
+  ASSERT_EQUAL(reduced(MIRRORED_REDUCE_SUM, x), 10 * rank_count);
+}
+
 /* Their sum depends on the order. */
 static const double parts[MAX_RANKS] = {1e16, 1, -1e16, 1};
 

@@ -81,6 +81,8 @@ TEST_LOOP(ranks_must_agree_on_the_type_and_the_components, ANY_DEVICE, 2) {
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_update_ghosts(odd), "odd");
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_combine_ghosts_begin(odd, MIRRORED_INC),
                "odd");
+  MirroredScalar sum;
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_reduce(MIRRORED_REDUCE_SUM, odd, &sum), "odd");
   MirroredParloop *loop = scatter_loop(r.cells, MIRRORED_INC, odd, r.ends, r.weights);
   MirroredStatus status = mirrored_parloop_run(loop);
   ASSERT_THAT(status == MIRRORED_ERROR_ARGUMENT || (_i == 0 && status == MIRRORED_ERROR_COMPILE),
