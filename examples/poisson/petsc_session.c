@@ -66,6 +66,9 @@ bool petsc_begin(void) {
 }
 
 void petsc_end(void) {
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check(); /* now instead of at exit, since Open MPI also leaks as it ends */
+#endif
   PetscPopErrorHandler();
   PetscFinalize();
 }

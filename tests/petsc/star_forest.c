@@ -184,6 +184,22 @@ static void bad_input_on_the_last_rank_is_an_error_on_all(void) {
                 "index 2 of rank 0, is a leaf too");
 }
 
+/* Through MPI's profiling interface: the library then refuses a communicator that PETSc takes. */
+static bool feign_intercommunicator;
+
+int MPI_Comm_test_inter(MPI_Comm comm, int *flag) {
+  int code = PMPI_Comm_test_inter(comm, flag);
+  if (feign_intercommunicator) *flag = 1;
+  return code;
+}
+
+static void a_refusal_by_mirrored_keeps_its_message(void) {
+  feign_intercommunicator = true;
+  check_refused(forest(4, 0, NULL, NULL), 4, context, "intercommunicator");
+  feign_intercommunicator = false;
+  CHECK(strcmp(message, mirrored_last_error()) == 0);
+}
+
 int main(int argc, char **argv) {
 #ifdef __SANITIZE_ADDRESS__
   __lsan_disable(); /* Open MPI leaks while it starts, from plugins that it then unloads */
@@ -198,6 +214,7 @@ int main(int argc, char **argv) {
   OK(mirrored_context_create("host", &context));
 
   bad_input_on_the_last_rank_is_an_error_on_all();
+  a_refusal_by_mirrored_keeps_its_message();
   leaves_anywhere_become_the_last_rows();
   unlisted_leaves_are_the_first_indices_and_a_rank_may_be_empty();
   no_graph_means_no_ghosts_and_rows_are_optional();
@@ -205,5 +222,8 @@ int main(int argc, char **argv) {
 
   OK(mirrored_context_destroy(context));
   OK(PetscPopErrorHandler());
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check(); /* now instead of at exit, since it also leaks as it ends */
+#endif
   return PetscFinalize();
 }
