@@ -77,14 +77,16 @@ static MirroredStatus run_packing(const ExchangePart *part, const Packing *packi
 
 /* ---- Starting ---- */
 
-static MirroredStatus pack(const ExchangePart *part, MirroredSide *side) {
+/* Adds the side that it used, if any, to *sides. */
+static MirroredStatus pack(const ExchangePart *part, State *sides) {
   Packing packing = describe(part, STEP_PACK, part->access != MIRRORED_READ);
-  *side = MIRRORED_HOST;
   if (range_is_empty(packing.buffer.range)) return MIRRORED_OK;
   State state = span_state(packing.data);
   if (state & STATE_ZERO) return span_zero(packing.buffer);
-  if (!(state & MIRRORED_HOST)) *side = state ? MIRRORED_DEVICE : working_side(part->dat);
-  return run_packing(part, &packing, *side);
+  MirroredSide side = MIRRORED_HOST;
+  if (!(state & MIRRORED_HOST)) side = state ? MIRRORED_DEVICE : working_side(part->dat);
+  *sides |= side;
+  return run_packing(part, &packing, side);
 }
 
 /* MPI knows nothing of the device's queue. */
@@ -122,15 +124,17 @@ void exchange_release_buffers(Halo *halo) {
 
 /* Every part is packed before any is waited for. */
 static MirroredStatus pack_and_send(Exchange *exchange) {
-  MirroredSide sides[DERIVED_MAX_MAPS];
+  State sides = 0;
   Parcel parcels[DERIVED_MAX_MAPS];
   for (size_t i = 0; i < exchange->count; i++) {
     const ExchangePart *part = &exchange->parts[i];
     part->dat->halo->writes_at_start = halo_state(part->dat->halo).writes;
-    TRY(pack(part, &sides[i]));
+    TRY(pack(part, &sides));
   }
+  /* One message cannot be partly in each side's memory. */
+  MirroredSide packed_on = sides == MIRRORED_DEVICE ? MIRRORED_DEVICE : MIRRORED_HOST;
   for (size_t i = 0; i < exchange->count; i++)
-    TRY(hold_buffers(&exchange->parts[i], sides[i], &parcels[i]));
+    TRY(hold_buffers(&exchange->parts[i], packed_on, &parcels[i]));
   Transport *transport = exchange->parts[0].dat->set->transport;
   return transport->start(transport, parcels, exchange->count, &exchange->channel);
 }
