@@ -40,6 +40,17 @@ Target target_choose(const int *supported, size_t count, int device) {
   return (Target){best, best / 10 == device / 10};
 }
 
+/* NVRTC opens this library by its bare name when it first compiles, and NVRTC 13 does not look in
+ * its own folder. One of that name that is loaded already will do. */
+static void open_builtins(void *library, const Nvrtc *nvrtc) {
+  char folder[PATH_MAX];
+  char path[PATH_MAX];
+  if (dlinfo(library, RTLD_DI_ORIGIN, folder) == 0 &&
+      snprintf(path, sizeof path, "%s/libnvrtc-builtins.so.%d.%d", folder, nvrtc->major,
+               nvrtc->minor) < PATH_MAX)
+    (void)dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
 static MirroredStatus try_nvrtc(void *library, int driver_major, int architecture, Nvrtc *nvrtc) {
 #define BIND(name, symbol, ...)                      \
   if (!library_bind(library, #symbol, &nvrtc->name)) \
@@ -60,6 +71,7 @@ static MirroredStatus try_nvrtc(void *library, int driver_major, int architectur
     return FAIL(MIRRORED_ERROR_UNAVAILABLE,
                 "NVRTC %d.%d cannot compile for this device, an sm_%d; install an older NVRTC",
                 nvrtc->major, nvrtc->minor, architecture);
+  open_builtins(library, nvrtc);
   return MIRRORED_OK;
 }
 

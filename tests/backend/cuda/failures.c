@@ -1,6 +1,10 @@
 /* A CUDA that is missing, unsuitable, or fails along the way. */
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/cuda_driver.h"
 #include "support/folders.h"
@@ -58,6 +62,32 @@ TEST(a_cached_cubin_that_the_driver_refuses_is_built_again, CUDA_DOUBLE_ONLY) {
   ck_assert_uint_eq(builds_of_a_new_context(), 1);
   test_cuda_double()->fail_call("cuModuleLoadData", 1, CUDA_ERROR_INVALID_IMAGE);
   ck_assert_uint_eq(builds_of_a_new_context(), 1);
+}
+
+/* Links the toolkit's file of that name into a folder, and gives the link. */
+static const char *link_from_toolkit(const char *folder, const char *name) {
+  const char *link = test_path(folder, name);
+  ck_assert_int_eq(symlink(test_path(TEST_CUDA_LIBRARIES, name), link), 0);
+  return link;
+}
+
+/* NVRTC 13 seeks them only on the loader's path, which may have none, or another copy. */
+TEST(nvrtc_gets_the_builtins_that_lie_beside_it, ANY_CUDA) {
+  char name[64];
+  const char *folder = test_folder();
+  snprintf(name, sizeof name, "libnvrtc.so.%d", CUDA_VERSION / 1000);
+  setenv("MIRRORED_NVRTC", link_from_toolkit(folder, name), 1);
+  snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", CUDA_VERSION / 1000,
+           CUDA_VERSION % 1000 / 10);
+  link_from_toolkit(folder, name);
+  setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
+  ck_assert_uint_eq(builds_of_a_new_context(), 1);
+
+  char origin[PATH_MAX];
+  void *builtins = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  ck_assert_ptr_nonnull(builtins);
+  ck_assert_int_eq(dlinfo(builtins, RTLD_DI_ORIGIN, origin), 0);
+  ck_assert_str_eq(origin, folder);
 }
 
 /* ---- Faults ---- */

@@ -11,7 +11,10 @@ test_programs += {
   'sources': files('copies.c', 'failures.c', 'interop.c', 'products.c'),
   'dependencies': declare_dependency(
     dependencies: mirrored_dep,
-    compile_args: '-DTEST_CUBLAS_DOUBLE="@0@"'.format(cublas_double.full_path()),
+    compile_args: [
+      '-DTEST_CUBLAS_DOUBLE="@0@"'.format(cublas_double.full_path()),
+      '-DTEST_CUDA_LIBRARIES="@0@"'.format(cuda_library_folder),
+    ],
   ),
   'devices': ['cuda'],
   'suite': 'backend',
