@@ -64,14 +64,14 @@ static MirroredStatus use_device(Cuda *cuda, size_t index) {
   return retain_primary(cuda, &cuda->context);
 }
 
-/* A context that is not the primary one stays the application's to keep alive. */
+/* A context that is not the primary one stays the application's to keep alive. It may be the only
+ * one that the device allows, and then the primary one cannot start. */
 static MirroredStatus use_context(Cuda *cuda, CudaContext context) {
   TRY(driver_check(driver.context_push(context), "cuCtxPushCurrent"));
   TRY(cuda_leave(driver_check(driver.context_device(&cuda->ordinal), "cuCtxGetDevice")));
   CudaContext primary = NULL;
-  TRY(retain_primary(cuda, &primary));
   cuda->context = context;
-  if (primary == context) return MIRRORED_OK;
+  if (retain_primary(cuda, &primary) != MIRRORED_OK || primary == context) return MIRRORED_OK;
   cuda->retains_primary = false;
   return driver_check(driver.primary_release(cuda->ordinal), "cuDevicePrimaryCtxRelease");
 }

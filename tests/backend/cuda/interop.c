@@ -137,6 +137,22 @@ TEST_LOOP(a_stream_of_the_primary_or_another_context_is_adopted_and_left_alive, 
   ASSERT_CU(_i ? CU(cuCtxDestroy)(theirs) : CU(cuDevicePrimaryCtxRelease)(0));
 }
 
+/* In exclusive-process mode, a device that has the application's context takes no other. */
+TEST(a_stream_is_adopted_where_there_can_be_no_primary_context, CUDA_DOUBLE_ONLY) {
+  CUcontext theirs = NULL;
+  CUstream stream = NULL;
+  MirroredContext *context = NULL;
+  ASSERT_CU(CU(cuInit)(0));
+  ASSERT_CU(CU(cuCtxCreate_v2)(&theirs, 0, 0));
+  ASSERT_CU(CU(cuStreamCreate)(&stream, CU_STREAM_DEFAULT));
+  test_cuda_double()->fail_call("cuDevicePrimaryCtxRetain", 1, CUDA_ERROR_DEVICE_UNAVAILABLE);
+  ASSERT_OK(mirrored_context_create_on_queue("cuda", stream, &context));
+  assert_work_is_ordered_on(context, stream);
+  ASSERT_OK(mirrored_context_destroy(context));
+  ASSERT_CU(CU(cuStreamDestroy)(stream));
+  ASSERT_CU(CU(cuCtxDestroy)(theirs));
+}
+
 TEST(the_legacy_stream_is_adopted_but_not_the_per_thread_one, ANY_CUDA) {
   MirroredContext *context = NULL;
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
