@@ -202,10 +202,11 @@ TEST(a_loop_may_write_one_component_while_it_reads_the_ghosts_of_another, ANY_DE
   MirroredArray *mixed = test_table(MIRRORED_FLOAT64, (size_t)2 * LOCAL, 2, NULL);
   MirroredDat *u = test_wrap("u", r.nodes, test_view(mixed, 0, LOCAL));
   MirroredDat *p = test_wrap("p", r.cells, test_view(mixed, LOCAL, LOCAL));
-  MirroredParloop *loop = gather_loop(r.cells, p, u, r.ends, u, r.same_ends);
+  MirroredParloop *loop = gather_loop(r.cells, p, u, r.ends, r.x, r.same_ends);
   for (int turn = 0; turn < 2; turn++) {
     double me = r.me + turn, next = r.next + turn;
     ring_count_from(u, MIRRORED_HOST, me);
+    ring_count_from(r.x, MIRRORED_HOST, me); /* stale, so the loop runs in two parts */
     if (turn) ASSERT_OK(mirrored_dat_update_ghosts(u));
     ASSERT_OK(mirrored_parloop_run(loop));
     ASSERT_OWNED(p, 3 * me + 1, 3 * me + 4, 3 * me + 7, 2 * me + next + 6);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "ranks.h"
@@ -30,8 +31,8 @@ void test_skip(void) {
 
 /* mpiexec ends the other ranks when this one fails. */
 static _Noreturn void end_the_run(const char *reason) {
-  (void)!write(STDERR_FILENO, running, strlen(running));
-  (void)!write(STDERR_FILENO, reason, strlen(reason));
+  const struct iovec line[] = {{running, strlen(running)}, {(char *)reason, strlen(reason)}};
+  (void)!writev(STDERR_FILENO, line, LENGTH(line));
   _exit(EXIT_FAILURE);
 }
 
