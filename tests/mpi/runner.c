@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "ranks.h"
@@ -30,15 +29,12 @@ void test_skip(void) {
 }
 
 /* mpiexec ends the other ranks when this one fails. */
-static _Noreturn void end_the_run(const char *reason) {
-  const struct iovec line[] = {{running, strlen(running)}, {(char *)reason, strlen(reason)}};
-  (void)!writev(STDERR_FILENO, line, LENGTH(line));
-  _exit(EXIT_FAILURE);
-}
-
 static void time_out(int signal) {
+  static const char reason[] = "the time limit has passed\n";
   (void)signal;
-  end_the_run("the time limit has passed\n");
+  (void)!write(STDERR_FILENO, running, strlen(running));
+  (void)!write(STDERR_FILENO, reason, sizeof reason - 1);
+  _exit(EXIT_FAILURE);
 }
 
 /* Every failure of the harness arrives here. */
@@ -48,13 +44,13 @@ __attribute__((format(printf, 4, 5))) void __wrap__ck_assert_failed(const char *
 void __wrap__ck_assert_failed(const char *file, int line, const char *expression,
                               const char *format, ...) {
   (void)file, (void)line, (void)expression;
-  char message[4096], reason[sizeof message + 1];
+  char message[4096];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  snprintf(reason, sizeof reason, "%s\n", message);
-  end_the_run(reason);
+  fprintf(stderr, "%s%s\n", running, message);
+  _exit(EXIT_FAILURE);
 }
 
 static bool is_picked(const TestEntry *entry) {
