@@ -1,7 +1,6 @@
 /* The application's own calls on a Dat's ghosts. A Dat of a serial set has no halo. */
 #include <mirrored/halo.h>
 
-#include "launch/job.h"
 #include "mesh/exchange.h"
 
 bool mirrored_dat_ghosts_are_fresh(const MirroredDat *dat) {
@@ -34,15 +33,6 @@ MirroredStatus mirrored_dat_allow_uneven_writes(MirroredDat *dat, bool on) {
 
 /* ---- Exchanges ---- */
 
-/* BUSY if a pointer is in the way of the exchange, before any message depends on it. */
-static MirroredStatus check_no_pointers(const MirroredDat *dat, MirroredAccess access) {
-  Job job;
-  job_init(&job, dat->set->context, MIRRORED_HOST);
-  job_add(&job, dat->owned->span, access, array_name(dat->local));
-  job_add(&job, halo_ghost_span(dat->halo), MIRRORED_WRITE, array_name(dat->local));
-  return job_rehearse(&job, false);
-}
-
 static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredStatus status,
                               bool *is_needed) {
   Intent intent;
@@ -52,9 +42,6 @@ static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredS
   intent.accesses[0] = access;
   intent.shape = 0;
   intent.is_new = false;
-  bool may_be_needed =
-      access != MIRRORED_READ || dat->allows_uneven_writes || !mirrored_dat_ghosts_are_fresh(dat);
-  if (status == MIRRORED_OK && may_be_needed) status = check_no_pointers(dat, access);
   MirroredStatus shared = halo_consult(&intent, status);
   if (status == MIRRORED_OK && shared == MIRRORED_ERROR_ARGUMENT) return dat_status(dat, shared);
   TRY(shared);
@@ -71,7 +58,10 @@ static void describe(MirroredDat *dat, MirroredAccess access, Exchange *exchange
 static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredStatus status) {
   bool is_needed = false;
   TRY(consult(dat, access, status, &is_needed));
-  if (!is_needed) return MIRRORED_OK;
+  if (!is_needed) {
+    halo_keep_if_fresh(dat->halo, true); /* the owned rows may be written before the end */
+    return MIRRORED_OK;
+  }
   Exchange exchange;
   describe(dat, access, &exchange);
   TRY(dat_status(dat, exchange_start(&exchange)));
@@ -82,7 +72,10 @@ static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredSta
 /* An update of fresh ghosts has begun nothing, so its end may find nothing to do. */
 static MirroredStatus end(MirroredDat *dat, bool is_update) {
   Halo *halo = dat->halo;
-  if (!halo->is_exchanging && is_update) return MIRRORED_OK;
+  if (!halo->is_exchanging && is_update) {
+    halo_keep_if_fresh(halo, false);
+    return MIRRORED_OK;
+  }
   if (!halo->is_exchanging || (halo->access == MIRRORED_READ) != is_update)
     return FAIL_ARGUMENT("Dat \"%s\": no %s of its ghosts has begun", dat_label(dat),
                          is_update ? "update" : "combination");

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "launch/job.h"
 #include "mesh/exchange.h"
 #include "mesh/vote.h"
 
@@ -89,6 +90,12 @@ void halo_set_state(Halo *halo, bool is_fresh, bool is_kept) {
   settle_and_unlock(halo);
 }
 
+void halo_keep_if_fresh(Halo *halo, bool is_kept) {
+  lock_take(&halo->local.storage->lock);
+  if (halo->ghosts.is_fresh) halo->ghosts.is_kept = is_kept;
+  lock_give(&halo->local.storage->lock);
+}
+
 void halo_pin(Halo *halo) {
   lock_take(&halo->local.storage->lock);
   halo->ghosts.pins++;
@@ -113,13 +120,27 @@ static MirroredStatus check_is_free(const MirroredDat *dat, MirroredAccess acces
   return MIRRORED_OK;
 }
 
+/* BUSY if a pointer is in the way of the exchange, before any message depends on it. */
+static MirroredStatus check_no_pointers(const MirroredDat *dat, MirroredAccess access) {
+  Job job;
+  job_init(&job, dat->set->context, MIRRORED_HOST);
+  job_add(&job, dat->owned->span, access, array_name(dat->local));
+  job_add(&job, halo_ghost_span(dat->halo), MIRRORED_WRITE, array_name(dat->local));
+  return job_rehearse(&job, false);
+}
+
 static MirroredStatus get_ready(const Intent *intent, bool is_voting) {
   for (size_t i = 0; i < intent->count; i++) {
     const MirroredDat *dat = intent->dats[i];
-    TRY_IN(check_is_free(dat, intent->accesses[i]), "Dat \"%s\"", dat_label(dat));
+    MirroredAccess access = intent->accesses[i];
+    TRY_IN(check_is_free(dat, access), "Dat \"%s\"", dat_label(dat));
+    bool may_exchange = access == MIRRORED_READ
+                            ? dat->allows_uneven_writes || intent->stale >> i & 1
+                            : access != MIRRORED_READ_WRITE;
+    if (may_exchange) TRY(check_no_pointers(dat, access));
     if (is_voting)
-      TRY_IN(exchange_set_up(dat, dat->set->pattern, intent->accesses[i] != MIRRORED_READ),
-             "Dat \"%s\"", dat_label(dat));
+      TRY_IN(exchange_set_up(dat, dat->set->pattern, access != MIRRORED_READ), "Dat \"%s\"",
+             dat_label(dat));
   }
   return MIRRORED_OK;
 }

@@ -39,6 +39,9 @@ static inline Span halo_ghost_span(const Halo *halo) {
 Ghosts halo_state(const Halo *halo);
 void halo_set_state(Halo *halo, bool is_fresh, bool is_kept);
 
+/* Whether ghosts that are fresh now keep their values if a write makes them stale. */
+void halo_keep_if_fresh(Halo *halo, bool is_kept);
+
 /* While it is pinned, stale ghosts keep their values. */
 void halo_pin(Halo *halo);
 void halo_unpin(Halo *halo);

@@ -134,7 +134,6 @@ MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
   Prepared *prepared = &loop->prepared[side_index(side)];
   for (;;) {
     while (!prepared_is_current(prepared, signature)) TRY(prepare(loop, side, prepared));
-    if (!signature->set->size) return MIRRORED_OK;
     Progress progress = {0};
     MirroredStatus status = loop_run_parts(loop, side, PART_INTERIOR, PARTS, &progress);
     if (!progress.is_outdated) return loop_status(loop, status);

@@ -6,7 +6,8 @@ endif
 
 mpi_tests = executable(
   'test-mpi',
-  files('exchanges.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c', 'refusals.c'),
+  files('exchanges.c', 'hazards.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c'),
+  files('refusals.c'),
   files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'runner.c', 'spy.c'),
   mesh_objects,
   dependencies: [harness_dep, mirrored_dep, mirrored_mpi_dep, mpi_dep, m_dep],
