@@ -16,9 +16,10 @@ static MirroredStatus take_fence(Cuda *cuda, Fence **fence) {
     if (!taken) return FAIL_HOST_MEMORY("an event");
     taken->cuda = cuda;
     CudaResult result = driver.event_create(&taken->event, EVENT_UNTIMED);
-    if (result != RESULT_SUCCESS) {
+    MirroredStatus status = driver_check(result, "cuEventCreate");
+    if (status != MIRRORED_OK) {
       free(taken);
-      return driver_check(result, "cuEventCreate");
+      return status;
     }
   }
   atomic_store_explicit(&taken->references, 1, memory_order_relaxed);
@@ -67,7 +68,7 @@ MirroredStatus cuda_submit(Cuda *cuda, CudaStream stream, CudaWork work, const v
     *done = fence;
     return MIRRORED_OK;
   }
-  if (fence) cuda_release(fence);
+  cuda_release(fence);
   return status == MIRRORED_OK ? check_wait(driver.stream_finish(stream)) : status;
 }
 
