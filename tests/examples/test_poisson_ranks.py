@@ -15,10 +15,8 @@ HALO_MEMBERS = [
     "total_halo_bytes_per_iteration",
 ]
 
-on_host_only = unittest.skipUnless(DEVICE == "host", "the device makes no difference")
 
-
-class Ranks(ProgramTest):
+class RanksTest(ProgramTest):
     def solve_to_file(self, *arguments, ranks=None):
         report = self.solve(*arguments, "--output", "u.vtu", ranks=ranks)
         arrays = ElementTree.parse(self.folder / "u.vtu").iter("DataArray")
@@ -52,6 +50,8 @@ class Ranks(ProgramTest):
             else:
                 self.assertEqual(report[member], 0)
 
+
+class OnEachDevice(RanksTest):
     def test_two_ranks_on_the_default_mesh(self):
         report = self.assert_serial_answer(2)
         self.assert_copies_only_halos_and_scalars(report)
@@ -66,7 +66,10 @@ class Ranks(ProgramTest):
     def test_more_ranks_than_cells(self):
         self.assert_serial_answer(3, self.write("two.msh", gmsh_text(*box(2, 1))))
 
-    @on_host_only
+
+class OnTheHost(RanksTest):
+    """The device makes no difference to these."""
+
     def test_a_fan_of_three_cells_sends_what_its_picture_says(self):
         """Each rank has one cell. The centre has two ghosts and each corner one: five, which travel
         both ways. The highest rank owns what it shares, so each pair talks once each way."""
@@ -75,7 +78,6 @@ class Ranks(ProgramTest):
         report = self.assert_serial_answer(3, mesh)
         self.assertEqual([report[member] for member in HALO_MEMBERS], [2, 2, 6, 32, 80])
 
-    @on_host_only
     def test_a_failure_is_one_line(self):
         for cause, arguments in [
             ("unknown option", ["--fast"]),
@@ -85,11 +87,10 @@ class Ranks(ProgramTest):
             with self.subTest(cause):
                 self.assert_refused(cause, "POISSON", "--device", "host", *arguments, ranks=2)
 
-    @on_host_only
     def test_a_failure_of_the_last_rank_alone_is_one_line(self):
         last = [":", "-n", 1, os.environ["POISSON"], "--device", "abacus"]
         self.assert_refused("abacus", "POISSON", "--device", "host", *last, ranks=2)
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(defaultTest=None if DEVICE == "host" else "OnEachDevice")
