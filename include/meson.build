@@ -11,6 +11,7 @@ install_headers(
   'mirrored/mesh.h',
   'mirrored/mirrored.h',
   'mirrored/parloop.h',
+  'mirrored/sparse.h',
   'mirrored/status.h',
   'mirrored/types.h',
   subdir: 'mirrored',

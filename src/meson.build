@@ -1,7 +1,8 @@
 # Each layer adds its files to library_sources, and its device code to library_texts.
 library_sources = backend_sources
 library_texts = backend_texts
-foreach layer : ['base', 'backend', 'device', 'array', 'launch', 'algebra', 'mesh', 'parloop']
+layers = ['base', 'backend', 'device', 'array', 'launch', 'algebra', 'mesh', 'sparse', 'parloop']
+foreach layer : layers
   subdir(layer)
 endforeach
 

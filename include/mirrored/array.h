@@ -72,6 +72,10 @@ MIRRORED_API MirroredStatus mirrored_array_wrap_device(MirroredContext *context,
 MIRRORED_API MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t rows,
                                                 MirroredArray **view);
 
+/* A view of all of base, with another shape that has as many elements. */
+MIRRORED_API MirroredStatus mirrored_array_reshape(MirroredArray *base, int ndim,
+                                                   const size_t *shape, MirroredArray **view);
+
 /* Each retain needs one more destroy. A borrow ends with the last of them. */
 MIRRORED_API MirroredStatus mirrored_array_retain(MirroredArray *array);
 MIRRORED_API MirroredStatus mirrored_array_destroy(MirroredArray *array);

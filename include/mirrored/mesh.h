@@ -20,6 +20,8 @@ MIRRORED_API MirroredStatus mirrored_set_destroy(MirroredSet *set);
 MIRRORED_API MirroredStatus mirrored_set_set_name(MirroredSet *set, const char *name);
 MIRRORED_API const char *mirrored_set_name(const MirroredSet *set);
 
+MIRRORED_API MirroredContext *mirrored_set_context(const MirroredSet *set);
+
 /* Owned elements. */
 MIRRORED_API size_t mirrored_set_size(const MirroredSet *set);
 
@@ -54,6 +56,10 @@ MIRRORED_API MirroredStatus mirrored_dat_destroy(MirroredDat *dat);
 
 MIRRORED_API MirroredStatus mirrored_dat_set_name(MirroredDat *dat, const char *name);
 MIRRORED_API const char *mirrored_dat_name(const MirroredDat *dat);
+
+/* The set that it is on, which is not retained for you. */
+MIRRORED_API MirroredSet *mirrored_dat_set(const MirroredDat *dat);
+MIRRORED_API size_t mirrored_dat_components(const MirroredDat *dat);
 
 /* Views that belong to the Dat, not to be destroyed: its owned rows, and those followed by its
  * ghosts. */

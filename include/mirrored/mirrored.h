@@ -15,6 +15,7 @@
 #include <mirrored/memory.h>
 #include <mirrored/mesh.h>
 #include <mirrored/parloop.h>
+#include <mirrored/sparse.h>
 #include <mirrored/status.h>
 #include <mirrored/types.h>
 

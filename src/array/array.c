@@ -74,12 +74,17 @@ MirroredStatus mirrored_array_create_from(MirroredContext *context, MirroredType
   return status;
 }
 
-MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredArray **view) {
-  *view = new_handle(role, array->type, array->ndim, array->shape, array->count);
+static MirroredStatus view_whole(const MirroredArray *array, ArrayRole role, int ndim,
+                                 const size_t *shape, MirroredArray **view) {
+  *view = new_handle(role, array->type, ndim, shape, array->count);
   if (!*view) return FAIL_HOST_MEMORY("a view");
   (*view)->span = array->span;
   storage_retain(array->span.storage);
   return MIRRORED_OK;
+}
+
+MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredArray **view) {
+  return view_whole(array, role, array->ndim, array->shape, view);
 }
 
 MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t rows,
@@ -101,6 +106,19 @@ MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t row
   (*view)->shape[0] = rows;
   (*view)->count = rows * row_count;
   return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_array_reshape(MirroredArray *base, int ndim, const size_t *shape,
+                                      MirroredArray **view) {
+  REQUIRE(view);
+  *view = NULL;
+  REQUIRE(base);
+  size_t count = 0;
+  TRY(array_status(base, count_elements(base->type, ndim, shape, &count)));
+  if (count != base->count)
+    return FAIL_ARGUMENT("array \"%s\" has %zu elements, but that shape has %zu", array_label(base),
+                         base->count, count);
+  return view_whole(base, ARRAY_VIEW, ndim, shape, view);
 }
 
 MirroredStatus mirrored_array_retain(MirroredArray *array) {

@@ -1,5 +1,7 @@
 #include "array/coherence.h"
 
+#include "base/trace.h"
+
 /* Reserves one change of state now, and one for each hold's commit. */
 static MirroredStatus reserve(Storage *storage, Range range) {
   if (ranges_equal(range, storage_range(storage)) ||
@@ -52,8 +54,10 @@ static MirroredStatus check_not_lost(const Storage *storage, Range range) {
 /* ---- Bringing a side up to date ---- */
 
 static MirroredStatus copy_to(Storage *storage, MirroredSide side, Range range) {
-  TRY(block_copy(storage_block(storage, MIRRORED_HOST), storage_block(storage, MIRRORED_DEVICE),
-                 side, range.begin, range_size(range)));
+  Activity activity = side == MIRRORED_HOST ? ACTIVITY_COPY_TO_HOST : ACTIVITY_COPY_TO_DEVICE;
+  TRY(TRACED(activity, block_copy(storage_block(storage, MIRRORED_HOST),
+                                  storage_block(storage, MIRRORED_DEVICE), side, range.begin,
+                                  range_size(range))));
   Counters *counters = &storage->context->counters;
   counter_add(counters, MIRRORED_COPIES, 1);
   counter_add(counters, side == MIRRORED_HOST ? MIRRORED_BYTES_TO_HOST : MIRRORED_BYTES_TO_DEVICE,

@@ -9,4 +9,5 @@ library_sources += files(
   'hold.c',
   'pointer.c',
   'storage.c',
+  'watch.c',
 )

@@ -41,7 +41,8 @@ typedef struct Storage {
   Range lost;     /* covers all that should have arrived from a device that failed */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   char *shadows[2];
-  Ghosts *ghosts; /* a list; see ghosts.h */
+  Ghosts *ghosts;           /* a list; see ghosts.h */
+  struct Watcher *watchers; /* likewise; see watch.h */
 
   uint64_t tickets, first_ticket; /* earlier tickets were of storages that have died here */
   Hold *holds;
@@ -93,9 +94,13 @@ static inline uint64_t storage_version(const Storage *storage) {
 /* ghosts.c */
 void storage_stale_ghosts(Storage *storage, Range written);
 
+/* watch.c: under the lock. hold is NULL for a write that another rank has made. */
+void storage_tell_watchers(const Storage *storage, const Hold *hold);
+
 static inline void storage_note_write(Storage *storage, const Hold *hold) {
   atomic_store_explicit(&storage->version, storage_version(storage) + 1, memory_order_relaxed);
   if (storage->ghosts && !hold->is_exchange) storage_stale_ghosts(storage, hold->range);
+  if (storage->watchers) storage_tell_watchers(storage, hold);
 }
 
 /* Some bytes of a storage. It is not a reference. */

@@ -7,5 +7,6 @@ library_sources += files(
   'options.c',
   'pages.c',
   'text.c',
+  'trace.c',
   'types.c',
 )

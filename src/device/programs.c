@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/trace.h"
 #include "device/disk_cache.h"
 
 /* A recipe with its generator, or a source text with none. */
@@ -82,7 +83,8 @@ static MirroredStatus compile_and_store(const Build *build, const DiskCache *cac
   Program *program = NULL;
   Text binary = {0};
   MirroredStatus status =
-      backend->compile(device, build->source->text.data, cache ? &binary : NULL, &program);
+      TRACED(ACTIVITY_BUILD,
+             backend->compile(device, build->source->text.data, cache ? &binary : NULL, &program));
   if (status == MIRRORED_OK) {
     counter_add(build->programs->counters, MIRRORED_KERNEL_BUILDS, 1);
     status = find_kernels(backend, program, build->source->has_finish, build->entry);

@@ -81,6 +81,14 @@ const char *mirrored_dat_name(const MirroredDat *dat) {
   return dat ? name_or_empty(dat->local->name) : "";
 }
 
+MirroredSet *mirrored_dat_set(const MirroredDat *dat) {
+  return dat ? dat->set : NULL;
+}
+
+size_t mirrored_dat_components(const MirroredDat *dat) {
+  return dat ? dat->components : 0;
+}
+
 MirroredArray *mirrored_dat_owned(MirroredDat *dat) {
   return dat ? dat->owned : NULL;
 }

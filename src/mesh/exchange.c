@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/trace.h"
 #include "mesh/packing.h"
 
 static size_t row_bytes(const MirroredDat *dat) {
@@ -142,7 +143,7 @@ static MirroredStatus pack_and_send(Exchange *exchange) {
 MirroredStatus exchange_start(Exchange *exchange) {
   exchange->channel = NULL;
   if (!exchange->count) return MIRRORED_OK;
-  MirroredStatus status = pack_and_send(exchange);
+  MirroredStatus status = TRACED(ACTIVITY_HALO_START, pack_and_send(exchange));
   if (status != MIRRORED_OK) {
     exchange_abandon(exchange);
     return status;
@@ -188,12 +189,17 @@ static MirroredStatus unpack(const ExchangePart *part) {
   return MIRRORED_OK;
 }
 
-MirroredStatus exchange_finish(Exchange *exchange) {
+static MirroredStatus receive_and_unpack(Exchange *exchange) {
   MirroredStatus status = receive(exchange);
   if (status != MIRRORED_OK) exchange_abandon(exchange);
   for (size_t i = 0; i < exchange->count && status == MIRRORED_OK; i++)
     if (exchange->parts[i].dat->halo->is_exchanging) status = unpack(&exchange->parts[i]);
   return status;
+}
+
+MirroredStatus exchange_finish(Exchange *exchange) {
+  if (!exchange->count) return MIRRORED_OK;
+  return TRACED(ACTIVITY_HALO_FINISH, receive_and_unpack(exchange));
 }
 
 MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess access) {

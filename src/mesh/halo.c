@@ -164,6 +164,14 @@ static MirroredStatus fail_uneven(const MirroredDat *dat) {
               dat_label(dat));
 }
 
+/* What was cached about the values must go on every rank, as it has on those that wrote. */
+static void share_write(const MirroredDat *dat) {
+  Storage *storage = dat->halo->local.storage;
+  lock_take(&storage->lock);
+  storage_tell_watchers(storage, NULL);
+  lock_give(&storage->lock);
+}
+
 MirroredStatus halo_consult(Intent *intent, MirroredStatus status) {
   enum { STALE, FRESH, IS_NEW };
   uint64_t words[VOTE_WORDS] = {[IS_NEW] = intent->is_new};
@@ -187,6 +195,7 @@ MirroredStatus halo_consult(Intent *intent, MirroredStatus status) {
     MirroredDat *dat = intent->dats[i];
     if ((words[STALE] & words[FRESH]) >> i & 1 && !dat->allows_uneven_writes)
       return fail_uneven(dat);
+    if (dat->allows_uneven_writes) share_write(dat);
     dat->is_agreed = true;
   }
   intent->stale = (intent->stale & ~words[FRESH]) | words[STALE];

@@ -68,6 +68,10 @@ const char *mirrored_set_name(const MirroredSet *set) {
   return set ? name_or_empty(set->name) : "";
 }
 
+MirroredContext *mirrored_set_context(const MirroredSet *set) {
+  return set ? set->context : NULL;
+}
+
 size_t mirrored_set_size(const MirroredSet *set) {
   return set ? set->size : 0;
 }

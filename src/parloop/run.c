@@ -1,4 +1,5 @@
 /* Running a loop's elements. Once it is prepared, nothing here allocates. */
+#include "base/trace.h"
 #include "launch/job.h"
 #include "parloop/parloop.h"
 
@@ -125,8 +126,7 @@ MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Pa
   return job_end(&job, FAIL(MIRRORED_ERROR_BUSY, "another thread wrote one of its maps"));
 }
 
-MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
-  REQUIRE(loop);
+static MirroredStatus run(MirroredParloop *loop) {
   const Signature *signature = &loop->signature;
   MirroredSide side = context_active_side(signature->set->context);
   if (signature->set->transport) return loop_run_distributed(loop, side);
@@ -138,4 +138,9 @@ MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
     MirroredStatus status = loop_run_parts(loop, side, PART_INTERIOR, PARTS, &progress);
     if (!progress.is_outdated) return loop_status(loop, status);
   }
+}
+
+MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
+  REQUIRE(loop);
+  return TRACED(ACTIVITY_LOOP, run(loop));
 }

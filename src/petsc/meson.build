@@ -1,7 +1,16 @@
+petsc_sources = files('package.c', 'sets.c', 'star_forest.c')
+foreach part : ['vec', 'mat', 'plex']
+  subdir(part)
+endforeach
+
+# PetscFinalize closes what -dll_append opened, before MPI_Finalize calls back into it.
 mirrored_petsc = shared_library(
   'mirrored-petsc',
-  files('star_forest.c'),
-  dependencies: [mirrored_mpi_dep, petsc_dep.as_system()],
+  petsc_sources,
+  c_args: library_args,
+  include_directories: library_includes,
+  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+  dependencies: [mirrored_mpi_dep, petsc_dep.as_system(), system_deps],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   soversion: '0',
@@ -13,11 +22,13 @@ mirrored_petsc_dep = declare_dependency(
   dependencies: [mirrored_mpi_dep, petsc_dep.as_system()],
 )
 meson.override_dependency('mirrored-petsc', mirrored_petsc_dep)
-install_headers('../../include/mirrored/petsc.h', subdir: 'mirrored')
+foreach topic : ['', '_mat', '_package', '_plex', '_sf', '_vec']
+  install_headers('../../include/mirrored/petsc' + topic + '.h', subdir: 'mirrored')
+endforeach
 
 import('pkgconfig').generate(
   name: 'mirrored-petsc',
-  description: 'Mirrored objects from those of PETSc',
+  description: 'The Vecs, Mats and meshes of PETSc on Mirrored data',
   requires: 'mirrored-mpi = ' + meson.project_version(),
   libraries: ['-L${libdir}', '-lmirrored-petsc', petsc_dep],
 )

@@ -1,7 +1,7 @@
 /* Distributed sets from star forests. */
-#include <mirrored/petsc.h>
+#include <mirrored/petsc_sf.h>
 
-#include "errors.h"
+#include "petsc/errors.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Communicators, and the end of MPI. */
+/* Communicators, and the start and end of MPI. */
 #include "ring.h"
 
 /* The halves differ in what they do, and the application's communicator is gone by then. */
@@ -17,6 +17,14 @@ TEST(a_set_lives_on_a_duplicate_of_any_communicator, ANY_DEVICE) {
     ASSERT_OK(mirrored_dat_update_ghosts(x));
     ASSERT_ROWS(mirrored_dat_local(x), my_rank + 10 * turn, highest + 10 * turn);
   }
+}
+
+void test_start_mpi(void) {
+  MPI_Init(NULL, NULL);
+}
+
+void test_before_each(void) {
+  spy_forget();
 }
 
 /* The objects are destroyed afterwards. */

@@ -4,11 +4,13 @@ if not mpiexec.found()
   subdir_done()
 endif
 
+mpi_runner = files('runner.c')
 mpi_tests = executable(
   'test-mpi',
   files('exchanges.c', 'hazards.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c'),
   files('refusals.c'),
-  files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'runner.c', 'spy.c'),
+  files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'spy.c'),
+  mpi_runner,
   mesh_objects,
   dependencies: [harness_dep, mirrored_dep, mirrored_mpi_dep, mpi_dep, m_dep],
   link_args: '-Wl,--wrap=_ck_assert_failed',

@@ -23,6 +23,10 @@ void test_skip(void);
     }                           \
   } while (0)
 
+/* Each program defines these three. The first calls MPI_Init. */
+void test_start_mpi(void);
+void test_before_each(void);
+
 /* The test that calls MPI_Finalize, and so runs last. */
 void test_the_end_of_mpi(void);
 

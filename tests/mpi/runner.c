@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "ranks.h"
-#include "spy.h"
 #include "support/fixture.h"
 
 /* Only there to end a hang; no test measures time. */
@@ -64,7 +63,7 @@ static void begin(const char *name, int turn) {
   snprintf(running, sizeof running, "%s:%d on rank %d of %d: ", name, turn, my_rank, rank_count);
   alarm(TIMEOUT_SECONDS);
   fixture_set_up();
-  spy_forget();
+  test_before_each();
 }
 
 /* Returns whether it counts. */
@@ -88,7 +87,7 @@ int main(void) {
   signal(SIGALRM, time_out);
   alarm(TIMEOUT_SECONDS);
   if (__lsan_disable) __lsan_disable();
-  MPI_Init(NULL, NULL);
+  test_start_mpi();
   if (__lsan_enable) __lsan_enable();
   MPI_Comm_rank(MPI_COMM_WORLD, &my_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);

@@ -1,11 +1,43 @@
-# mpiexec and mpi_variables are those of tests/mpi.
-petsc_tests = executable('test-petsc', 'star_forest.c', dependencies: mirrored_petsc_dep)
+# mpiexec, mpi_runner and mpi_variables are those of tests/mpi.
+petsc_test_sources = files('support.c')
+foreach part : ['vec', 'mat', 'plex']
+  subdir(part)
+endforeach
+
+petsc_tests = executable(
+  'test-petsc',
+  petsc_test_sources,
+  mpi_runner,
+  mesh_objects,
+  dependencies: [harness_dep, mirrored_petsc_dep, m_dep],
+  link_args: '-Wl,--wrap=_ck_assert_failed',
+)
+
+foreach ranks : ['1', '2', '3']
+  foreach device, resource : test_devices
+    if device == 'oclgrind'
+      continue
+    endif
+    test(
+      'petsc @0@ on @1@'.format(device, ranks),
+      mpiexec,
+      args: ['-n', ranks, petsc_tests],
+      env: mpi_variables + {'TEST_DEVICE': resource},
+      depends: device == 'cuda' ? cuda_double_stamp : [],
+      suite: ['petsc', device],
+      timeout: 600,
+    )
+  endforeach
+endforeach
+
+# It replaces one of MPI's functions, so it is a program of its own.
+forest_tests = executable('test-star-forest', 'star_forest.c', dependencies: mirrored_petsc_dep)
 
 foreach ranks : ['1', '3']
   test(
-    'petsc on ' + ranks,
+    'star forests on ' + ranks,
     mpiexec,
-    args: ['-n', ranks, petsc_tests],
+    args: ['-n', ranks, forest_tests],
     env: mpi_variables,
     suite: 'petsc',
     timeout: 120,

@@ -1,0 +1,27 @@
+/* Mirrored's types and log events in PETSc, and the context that the types use by default. */
+#ifndef MIRRORED_PETSC_PACKAGE_H
+#define MIRRORED_PETSC_PACKAGE_H
+
+#include <petscsys.h>
+
+#include <mirrored/mpi.h>
+
+MIRRORED_BEGIN_DECLS
+
+/* After PetscInitialize: registers the types and the events, until PetscFinalize. Whatever makes a
+ * Vec or a Mat here calls it, so you need it only to ask for a type by name. */
+MIRRORED_API PetscErrorCode PetscMirroredInitializePackage(void);
+
+/* The same, under the name that -dll_append looks for. */
+MIRRORED_API PetscErrorCode PetscDLLibraryRegister_mirrored_petsc(void);
+
+/* The context of a Vec or a Mat that gets its type by name. Unless one was set, it is opened now,
+ * from -mirrored_device RESOURCE, else $MIRRORED_DEVICE, else "auto". It belongs to the package. */
+MIRRORED_API PetscErrorCode PetscMirroredGetContext(MirroredContext **context);
+
+/* Retains context as that one; NULL means none. Objects that exist keep theirs. */
+MIRRORED_API PetscErrorCode PetscMirroredSetContext(MirroredContext *context);
+
+MIRRORED_END_DECLS
+
+#endif

@@ -1,0 +1,52 @@
+/* Vecs whose entries are a MirroredArray's, and any Vec as a Dat. The type of the array or the Dat
+ * must be that of PetscScalar. */
+#ifndef MIRRORED_PETSC_VEC_H
+#define MIRRORED_PETSC_VEC_H
+
+#include <petscvec.h>
+
+#include <mirrored/mpi.h>
+
+MIRRORED_BEGIN_DECLS
+
+#define VECMIRRORED "mirrored"
+
+/* The MirroredType of PetscScalar. */
+MIRRORED_API MirroredType PetscMirroredScalarType(void);
+
+/* Collective. A Vec over the Dat's owned rows that shares its memory and availability for as long
+ * as either lives. Its block size is the Dat's components. It has the ranks of a distributed set,
+ * and is otherwise sequential. Each duplicate has a Dat of its own. Free it with VecDestroy. */
+MIRRORED_API PetscErrorCode VecCreateMirroredWithDat(MirroredDat *dat, Vec *vec);
+
+/* Collective. The same over all of an array, which is this rank's part. The block size is that of a
+ * row. */
+MIRRORED_API PetscErrorCode VecCreateMirroredWithArray(MPI_Comm comm, MirroredArray *array,
+                                                       Vec *vec);
+
+/* Collective. A VECNEST of Vecs over the Dats. Unlike one from VecCreateNest, it forgets its cached
+ * norms when a Dat is written, and so do its duplicates. */
+MIRRORED_API PetscErrorCode VecCreateMirroredNest(PetscInt count, MirroredDat *const dats[],
+                                                  Vec *vec);
+
+/* The array behind any VECMIRRORED, such as a duplicate that a solver made. It belongs to the Vec.
+ */
+MIRRORED_API PetscErrorCode VecMirroredGetArray(Vec vec, MirroredArray **array);
+
+/* Collective. Any Vec as a Dat of set, with that many components, until it is restored; leave the
+ * Vec alone meanwhile. access is what you will do to the owned rows: with WRITE, they start with
+ * unspecified values.
+ *
+ * A Vec that has a Dat of that set gives it. One on a serial set lends its memory, if it is of the
+ * set's context or no VECMIRRORED. Any other is copied in unless for WRITE, and out unless for
+ * READ. */
+MIRRORED_API PetscErrorCode VecGetMirroredDat(Vec vec, MirroredSet *set, PetscInt components,
+                                              MirroredAccess access, MirroredDat **dat);
+
+/* Collective. Brings the Vec up to date, and clears *dat. Loops that are still bound to the Dat
+ * must be bound again before they run. */
+MIRRORED_API PetscErrorCode VecRestoreMirroredDat(Vec vec, MirroredDat **dat);
+
+MIRRORED_END_DECLS
+
+#endif

@@ -1,0 +1,74 @@
+/* MirroredMatrix: a sparse matrix in compressed rows (CSR), on any number of ranks. Names and
+ * retains work as for arrays.
+ *
+ * Its operations run on the active side, and may return before the device has finished. A vector is
+ * any array of the matrix's context and type that has an element for each owned row or column, such
+ * as mirrored_dat_owned(). Where the sets are distributed, the operations are collective, and one
+ * thread at a time may use the matrix. */
+#ifndef MIRRORED_SPARSE_H
+#define MIRRORED_SPARSE_H
+
+#include <mirrored/algebra.h>
+#include <mirrored/mesh.h>
+
+MIRRORED_BEGIN_DECLS
+
+typedef struct MirroredMatrix MirroredMatrix;
+
+/* Row i, for each owned element of rows, has the entries from starts[i] up to starts[i + 1]. Entry
+ * k is values[k], in column indices[k]: an owned element or a ghost of columns. starts and indices
+ * are 32- or 64-bit integers, and values are real or complex. A row's entries come in any order,
+ * and name no index twice. The matrix shares all three arrays. starts and indices are checked when
+ * they are first used, and again after each write to them. */
+MIRRORED_API MirroredStatus mirrored_matrix_create(MirroredSet *rows, MirroredSet *columns,
+                                                   MirroredArray *starts, MirroredArray *indices,
+                                                   MirroredArray *values, MirroredMatrix **matrix);
+MIRRORED_API MirroredStatus mirrored_matrix_retain(MirroredMatrix *matrix);
+MIRRORED_API MirroredStatus mirrored_matrix_destroy(MirroredMatrix *matrix);
+
+MIRRORED_API MirroredStatus mirrored_matrix_set_name(MirroredMatrix *matrix, const char *name);
+MIRRORED_API const char *mirrored_matrix_name(const MirroredMatrix *matrix);
+
+/* These five belong to the matrix, and are not to be destroyed. */
+MIRRORED_API MirroredSet *mirrored_matrix_rows(MirroredMatrix *matrix);
+MIRRORED_API MirroredSet *mirrored_matrix_columns(MirroredMatrix *matrix);
+MIRRORED_API MirroredArray *mirrored_matrix_starts(MirroredMatrix *matrix);
+MIRRORED_API MirroredArray *mirrored_matrix_indices(MirroredMatrix *matrix);
+MIRRORED_API MirroredArray *mirrored_matrix_values(MirroredMatrix *matrix);
+
+/* y = alpha op(a) x + beta y. y overlaps no input, and is not read if beta is the number zero. The
+ * matrix keeps the ghosts of the columns itself, and exchanges them once. */
+MIRRORED_API MirroredStatus mirrored_matrix_multiply(MirroredTranspose op, MirroredScalar alpha,
+                                                     MirroredMatrix *a, MirroredArray *x,
+                                                     MirroredScalar beta, MirroredArray *y);
+
+/* ---- For a square matrix: one whose rows and columns have the same size on every rank ---- */
+
+/* A row with no diagonal entry gives zero. */
+MIRRORED_API MirroredStatus mirrored_matrix_read_diagonal(MirroredMatrix *matrix,
+                                                          MirroredArray *diagonal);
+
+/* Replaces the diagonal (WRITE), or adds to it (INC). A row with no diagonal entry is ARGUMENT. */
+MIRRORED_API MirroredStatus mirrored_matrix_write_diagonal(MirroredMatrix *matrix,
+                                                           MirroredArray *diagonal,
+                                                           MirroredAccess access);
+
+/* rows: 32- or 64-bit integers that name owned rows, in any order and with any repeats. Makes each
+ * of them zeros, with `diagonal` on the diagonal. Unless that is the number zero, a row with no
+ * diagonal entry is ARGUMENT. x and b are both NULL, or else b becomes diagonal * x in those rows,
+ * so that a solution has x's values there. */
+MIRRORED_API MirroredStatus mirrored_matrix_zero_rows(MirroredMatrix *matrix, MirroredArray *rows,
+                                                      MirroredScalar diagonal, MirroredArray *x,
+                                                      MirroredArray *b);
+
+/* The same, and also zeros those columns on every rank, which keeps a symmetric matrix so. What the
+ * columns gave for x is taken from the other rows of b. x's other elements do not matter. */
+MIRRORED_API MirroredStatus mirrored_matrix_zero_rows_and_columns(MirroredMatrix *matrix,
+                                                                  MirroredArray *rows,
+                                                                  MirroredScalar diagonal,
+                                                                  MirroredArray *x,
+                                                                  MirroredArray *b);
+
+MIRRORED_END_DECLS
+
+#endif

@@ -1,0 +1,1 @@
+petsc_sources += files()

@@ -1,0 +1,102 @@
+/* Registering with PETSc, and what lasts until PetscFinalize. */
+#include <mirrored/petsc_package.h>
+
+#include <pthread.h>
+
+#include "base/trace.h"
+#include "petsc/errors.h"
+#include "petsc/mat/mat.h"
+#include "petsc/vec/vec.h"
+
+static bool is_initialized;
+static MirroredContext *default_context;
+
+/* ---- Events ---- */
+
+static PetscLogEvent events[ACTIVITIES];
+static pthread_t petsc_thread; /* PETSc's log is for one thread */
+
+static void log_activity(Activity activity, bool begins) {
+  if (!pthread_equal(pthread_self(), petsc_thread)) return;
+  PetscLogEvent event = events[activity];
+  PetscErrorCode ignored =
+      begins ? PetscLogEventBegin(event, 0, 0, 0, 0) : PetscLogEventEnd(event, 0, 0, 0, 0);
+  (void)ignored, (void)event;
+}
+
+/* Events are matched across ranks by their order, so there is none for each loop's name. */
+static PetscErrorCode register_events(void) {
+  static const char *const names[ACTIVITIES] = {
+      [ACTIVITY_COPY_TO_DEVICE] = "MirroredToDevice",
+      [ACTIVITY_COPY_TO_HOST] = "MirroredToHost",
+      [ACTIVITY_LOOP] = "MirroredLoop",
+      [ACTIVITY_HALO_START] = "MirroredHaloBeg",
+      [ACTIVITY_HALO_FINISH] = "MirroredHaloEnd",
+      [ACTIVITY_BUILD] = "MirroredCompile",
+  };
+  PetscFunctionBegin;
+  PetscClassId class;
+  PetscCall(PetscClassIdRegister("Mirrored", &class));
+  for (size_t i = 0; i < ACTIVITIES; i++) {
+    PetscCall(PetscLogEventRegister(names[i], class, &events[i]));
+    PetscCall(PetscLogEventSetCollective(events[i], PETSC_FALSE));
+  }
+  petsc_thread = pthread_self();
+  mirrored_private_set_tracer(log_activity);
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* ---- The package ---- */
+
+static PetscErrorCode finalize(void) {
+  PetscFunctionBegin;
+  mirrored_private_set_tracer(NULL);
+  MirroredContext *context = default_context;
+  default_context = NULL;
+  is_initialized = false;
+  CALL_LOCAL(mirrored_context_destroy(context));
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode PetscMirroredInitializePackage(void) {
+  if (is_initialized) return PETSC_SUCCESS;
+  PetscFunctionBegin;
+  is_initialized = true;
+  PetscCall(PetscRegisterFinalize(finalize));
+  PetscCall(register_events());
+  PetscCall(vec_register());
+  PetscCall(mat_register());
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode PetscDLLibraryRegister_mirrored_petsc(void) {
+  return PetscMirroredInitializePackage();
+}
+
+PetscErrorCode PetscMirroredGetContext(MirroredContext **context) {
+  PetscFunctionBegin;
+  CHECK_NOT_NULL(context);
+  *context = NULL;
+  PetscCall(PetscMirroredInitializePackage());
+  if (!default_context) {
+    char resource[PETSC_MAX_PATH_LEN] = "";
+    PetscBool is_given = PETSC_FALSE;
+    PetscCall(PetscOptionsGetString(NULL, NULL, "-mirrored_device", resource, sizeof resource,
+                                    &is_given));
+    PetscCheck(!is_given || *resource, PETSC_COMM_SELF, PETSC_ERR_USER_INPUT,
+               "-mirrored_device needs a resource, such as opencl:0");
+    CALL_LOCAL(mirrored_context_create(is_given ? resource : NULL, &default_context));
+  }
+  *context = default_context;
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode PetscMirroredSetContext(MirroredContext *context) {
+  PetscFunctionBegin;
+  PetscCall(PetscMirroredInitializePackage());
+  if (context) CALL_LOCAL(mirrored_context_retain(context));
+  MirroredContext *old = default_context;
+  default_context = context;
+  CALL_LOCAL(mirrored_context_destroy(old));
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
