@@ -1,5 +1,8 @@
 # mpiexec, mpi_runner and mpi_variables are those of tests/mpi.
 petsc_test_sources = files('support.c')
+
+# Whatever else the suite `petsc` runs; scripts/test-petsc builds no more than it is told here.
+petsc_test_targets = cuda_headers_dep.found() ? [cuda_double] : []
 foreach part : ['vec', 'mat', 'plex']
   subdir(part)
 endforeach
@@ -43,3 +46,5 @@ foreach ranks : ['1', '3']
     timeout: 120,
   )
 endforeach
+
+alias_target('petsc-tests', petsc_tests, forest_tests, petsc_test_targets)
