@@ -15,8 +15,11 @@ MIRRORED_API PetscErrorCode PetscMirroredInitializePackage(void);
 /* The same, under the name that -dll_append looks for. */
 MIRRORED_API PetscErrorCode PetscDLLibraryRegister_mirrored_petsc(void);
 
-/* The context of a Vec or a Mat that gets its type by name. Unless one was set, it is opened now,
- * from -mirrored_device RESOURCE, else $MIRRORED_DEVICE, else "auto". It belongs to the package. */
+/* The package's context, which belongs to it. Unless one was set, it is opened now, from
+ * -mirrored_device RESOURCE, else $MIRRORED_DEVICE, else "auto".
+ *
+ * A Vec or a Mat that gets its type by name is on this context. But if none was set and that option
+ * is absent, it joins the Vecs that exist, on the context of the latest. */
 MIRRORED_API PetscErrorCode PetscMirroredGetContext(MirroredContext **context);
 
 /* Retains context as that one; NULL means none. Objects that exist keep theirs. */

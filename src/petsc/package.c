@@ -1,15 +1,16 @@
 /* Registering with PETSc, and what lasts until PetscFinalize. */
-#include <mirrored/petsc_package.h>
+#include "petsc/package.h"
 
 #include <pthread.h>
 
 #include "base/trace.h"
 #include "petsc/errors.h"
 #include "petsc/mat/mat.h"
-#include "petsc/vec/vec.h"
+#include "petsc/vec/formulas.h"
 
 static bool is_initialized;
 static MirroredContext *default_context;
+static bool is_chosen; /* by PetscMirroredSetContext */
 
 /* ---- Events ---- */
 
@@ -53,7 +54,7 @@ static PetscErrorCode finalize(void) {
   mirrored_private_set_tracer(NULL);
   MirroredContext *context = default_context;
   default_context = NULL;
-  is_initialized = false;
+  is_initialized = is_chosen = false;
   CALL_LOCAL(mirrored_context_destroy(context));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -97,6 +98,17 @@ PetscErrorCode PetscMirroredSetContext(MirroredContext *context) {
   if (context) CALL_LOCAL(mirrored_context_retain(context));
   MirroredContext *old = default_context;
   default_context = context;
+  is_chosen = context != NULL;
   CALL_LOCAL(mirrored_context_destroy(old));
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* A solver makes some of its work Vecs by name, and on another context they would cost copies. */
+PetscErrorCode package_context_for_type(MirroredContext **context) {
+  PetscFunctionBegin;
+  PetscBool has_option = PETSC_FALSE;
+  PetscCall(PetscOptionsHasName(NULL, NULL, "-mirrored_device", &has_option));
+  *context = is_chosen || has_option ? NULL : formulas_latest_context();
+  if (!*context) PetscCall(PetscMirroredGetContext(context));
   PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -14,7 +14,7 @@ PetscErrorCode vec_create_like(PetscLayout layout, MirroredContext *context, con
 /* The Dat that has the Vec's entries now; NULL if none does, or the Vec is of another type. */
 PetscErrorCode vec_find_dat(Vec vec, MirroredDat **dat);
 
-/* Any Vec's entries, as a flat array of a context, for one operation. */
+/* Any Vec's entries, as an array of a context, for one operation. */
 typedef struct {
   Vec vec;
   MirroredArray *array;
