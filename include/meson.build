@@ -7,6 +7,7 @@ install_headers(
   'mirrored/export.h',
   'mirrored/expression.h',
   'mirrored/halo.h',
+  'mirrored/iteration.h',
   'mirrored/memory.h',
   'mirrored/mesh.h',
   'mirrored/mirrored.h',

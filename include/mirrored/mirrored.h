@@ -12,6 +12,7 @@
 #include <mirrored/context.h>
 #include <mirrored/expression.h>
 #include <mirrored/halo.h>
+#include <mirrored/iteration.h>
 #include <mirrored/memory.h>
 #include <mirrored/mesh.h>
 #include <mirrored/parloop.h>

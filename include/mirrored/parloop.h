@@ -2,14 +2,14 @@
 #ifndef MIRRORED_PARLOOP_H
 #define MIRRORED_PARLOOP_H
 
-#include <mirrored/mesh.h>
+#include <mirrored/iteration.h>
 
 MIRRORED_BEGIN_DECLS
 
 typedef struct MirroredParloop MirroredParloop;
 
-/* source is plain C that defines void name(...), with one pointer parameter for each added
- * argument. */
+/* source is plain C that defines void name(...), with one parameter for each added argument: a
+ * pointer or, for one value that is only read, the value. */
 MIRRORED_API MirroredStatus mirrored_parloop_create(MirroredSet *set, const char *name,
                                                     const char *source, MirroredParloop **loop);
 
@@ -18,11 +18,60 @@ MIRRORED_API MirroredStatus mirrored_parloop_create(MirroredSet *set, const char
 MIRRORED_API MirroredStatus mirrored_parloop_add_dat(MirroredParloop *loop, MirroredDat *dat,
                                                      MirroredMap *map, MirroredAccess access);
 
+/* The same for one of the Dat's components, as if it had no others. */
+MIRRORED_API MirroredStatus mirrored_parloop_add_component(MirroredParloop *loop, MirroredDat *dat,
+                                                           size_t component, MirroredMap *map,
+                                                           MirroredAccess access);
+
 /* A Global is a MirroredArray that every element sees whole: READ, or reduced by INC, MIN or MAX.
  */
 MIRRORED_API MirroredStatus mirrored_parloop_add_global(MirroredParloop *loop,
                                                         MirroredArray *global,
                                                         MirroredAccess access);
+
+/* Adds two Globals of as many values: one that is reduced by MIN or MAX, and one of 32- or 64-bit
+ * integers in which the kernel says where it found each value, by numbers of its own choice. A
+ * place is kept with its value, and among equal values the least place wins. */
+MIRRORED_API MirroredStatus mirrored_parloop_add_located(MirroredParloop *loop,
+                                                         MirroredArray *values,
+                                                         MirroredArray *places,
+                                                         MirroredAccess access);
+
+/* A READ Global that has no parameter. Every function of the source knows it as a constant of that
+ * name, which the source does not declare: a scalar if the array has no dimensions, and otherwise
+ * an array of its shape. */
+MIRRORED_API MirroredStatus mirrored_parloop_add_constant(MirroredParloop *loop, const char *name,
+                                                          MirroredArray *array);
+
+typedef enum {
+  MIRRORED_INDEX_ELEMENT, /* on this rank; over a subset or an extruded set, that of the base */
+  MIRRORED_INDEX_LAYER,   /* of an extruded set; for a facet between cells, the lower one's */
+} MirroredIndex;
+
+/* One value, of a 32- or 64-bit integer type. */
+MIRRORED_API MirroredStatus mirrored_parloop_add_index(MirroredParloop *loop, MirroredIndex index,
+                                                       MirroredType type);
+
+/* For a pointer parameter, of any type, that the kernel does not use. It gets NULL. */
+MIRRORED_API MirroredStatus mirrored_parloop_add_unused(MirroredParloop *loop);
+
+/* The last `count` arguments, which have one type, share one flat parameter: their values follow
+ * each other, as those of a mixed Dat's parts do. Each keeps its own number and access mode. */
+MIRRORED_API MirroredStatus mirrored_parloop_join(MirroredParloop *loop, size_t count);
+
+/* Which cells of each column a loop over an extruded set takes. */
+typedef enum {
+  MIRRORED_REGION_ALL,
+  MIRRORED_REGION_BOTTOM,
+  MIRRORED_REGION_TOP,
+  /* Each pair of a cell and the one above. Through an extruded map the kernel sees twice the rows:
+   * the lower cell's, and then the upper one's. */
+  MIRRORED_REGION_INTERIOR_FACETS,
+} MirroredRegion;
+
+/* Call it before adding arguments. */
+MIRRORED_API MirroredStatus mirrored_parloop_set_region(MirroredParloop *loop,
+                                                        MirroredRegion region);
 
 /* Bind an added argument to other data of the same type and width. It keeps its access mode and,
  * for a Dat, its map, so nothing is compiled or planned again. */

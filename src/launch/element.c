@@ -32,9 +32,13 @@ static Parameter find_parameter(const Element *element, size_t index) {
 }
 
 bool element_reads_in_buffer(const Element *element, size_t argument) {
+  return find_parameter(element, argument).is_const && element_writes_in_buffer(element, argument);
+}
+
+bool element_writes_in_buffer(const Element *element, size_t argument) {
   const Declaration *function = find_function(element);
   Parameter parameter = find_parameter(element, argument);
-  if (!function || !parameter.is_const || !parameter.name) return false;
+  if (!function || !parameter.name) return false;
   if (!element->dialect->has_address_spaces) return true;
   const Token *name = function->name;
   bool is_named_once = token_find(name, element->outline.tokens.code, NULL) == name &&
@@ -60,9 +64,10 @@ void element_declare(const Element *element, Text *text) {
   text_add(text, "\n");
   for (size_t i = 0; i < element->count; i++) {
     const ElementArgument *argument = &element->arguments[i];
-    text_line(text, "typedef %s%s mirrored_type%zu;",
-              argument->is_in_buffer ? "const MIRRORED_GLOBAL " : "",
-              type_info(argument->type)->c_name, i);
+    text_line(text, "typedef %s%s%s mirrored_type%zu;",
+              argument->is_in_buffer && !argument->is_stored ? "const " : "",
+              argument->is_in_buffer ? "MIRRORED_GLOBAL " : "", type_info(argument->type)->c_name,
+              i);
   }
   write_head(element, text);
   text_add(text, ";\n");

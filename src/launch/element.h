@@ -14,7 +14,15 @@ typedef struct {
   MirroredType type;
   size_t rows; /* through a map, its arity; otherwise 0 */
   size_t components;
-  bool is_in_buffer; /* passed as a const MIRRORED_GLOBAL pointer: see element_reads_in_buffer */
+  bool is_in_buffer; /* passed as a MIRRORED_GLOBAL pointer: see element_reads_in_buffer */
+  bool is_stored;    /* what the function leaves in it counts; if not, one in a buffer is const */
+  bool is_unused;    /* passed as a null pointer to the type, for a parameter of any pointer type */
+
+  /* Unless it is NULL, the argument has no parameter, but is a constant of this name and shape in
+   * every function. Such arguments come last. */
+  const char *name;
+  int ndim;
+  const size_t *shape;
 } ElementArgument;
 
 typedef struct {
@@ -34,6 +42,9 @@ void element_close(Element *element);
 
 /* Whether the function only reads that argument, in a way that needs no private copy. */
 bool element_reads_in_buffer(const Element *element, size_t argument);
+
+/* Whether the function can be given a pointer into a buffer there, to read and to write. */
+bool element_writes_in_buffer(const Element *element, size_t argument);
 
 /* Whether an argument or the text needs Frame.uses_complex. */
 bool element_uses_complex(const Element *element);

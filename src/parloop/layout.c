@@ -96,9 +96,11 @@ static const char table_remedy[] =
     "that has no prototype";
 
 static ElementArgument describe(const Argument *argument, const Element *element, size_t index) {
-  return (ElementArgument){argument->type, argument->kind == ARGUMENT_INDIRECT ? argument->rows : 0,
-                           argument->components,
-                           is_table(argument) && element_reads_in_buffer(element, index)};
+  return (ElementArgument){.type = argument->type,
+                           .rows = argument->kind == ARGUMENT_INDIRECT ? argument->rows : 0,
+                           .components = argument->components,
+                           .is_in_buffer =
+                               is_table(argument) && element_reads_in_buffer(element, index)};
 }
 
 MirroredStatus layout_choose(const Signature *signature, const Executor *executor, Element *element,

@@ -1,5 +1,6 @@
 library_sources += files(
   'colouring.c',
+  'compile.c',
   'distributed.c',
   'layout.c',
   'overlap.c',

@@ -60,6 +60,9 @@ static inline MirroredStatus loop_status(const MirroredParloop *loop, MirroredSt
 /* overlap.c: ARGUMENT if the result would depend on the order of the elements. */
 MirroredStatus loop_check_overlaps(MirroredParloop *loop);
 
+/* compile.c: sets the kernels and the layout. */
+MirroredStatus loop_compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared);
+
 /* prepare.c */
 
 /* Compiles, checks the maps and plans, as far as that is not done. If another thread writes a map

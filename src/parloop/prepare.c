@@ -1,26 +1,8 @@
 /* The work of a loop's first run on a side, and of the first run after a write to a map. */
 #include "mesh/reduction.h"
 #include "parloop/parloop.h"
-#include "parloop/wrapper.h"
 
 enum { MAX_SLOTS = 1024, MAX_PARTIAL_BYTES = 16 << 20 };
-
-static MirroredStatus compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared) {
-  Element element;
-  TRY(element_open(&element, loop->source, loop->name, loop->name,
-                   executor_properties(executor)->dialect));
-  ProgramSource source = {0};
-  MirroredStatus status = layout_choose(&loop->signature, executor, &element, &prepared->layout);
-  if (status == MIRRORED_OK) {
-    wrapper_write(&loop->signature, &prepared->layout, executor, &element, &source);
-    status = text_status(&source.text);
-  }
-  if (status == MIRRORED_OK)
-    status = programs_from_source(&executor->programs, &source, &prepared->kernels);
-  text_free(&source.text);
-  element_close(&element);
-  return status;
-}
 
 /* Notes the oldest version that was seen of each map, so that no later one goes unchecked. */
 static MirroredStatus check_maps(const MirroredParloop *loop, Prepared *prepared) {
@@ -103,7 +85,7 @@ static void forget_plan(Prepared *prepared) {
 MirroredStatus prepare(const MirroredParloop *loop, MirroredSide side, Prepared *prepared) {
   const Signature *signature = &loop->signature;
   Executor *executor = context_executor(signature->set->context, side);
-  if (!prepared->kernels.run) TRY(loop_status(loop, compile(loop, executor, prepared)));
+  if (!prepared->kernels.run) TRY(loop_status(loop, loop_compile(loop, executor, prepared)));
   forget_plan(prepared);
   TRY(check_maps(loop, prepared));
   MirroredStatus status =
