@@ -1,9 +1,5 @@
-/* Moving the rows of some Dats between owners and ghosts, in one message for each neighbour:
- *
- *   pack where the rows are -> the packed rows to the host -> send ... receive
- *   -> the packed rows to the active side -> unpack there
- *
- * With mpi_device=on, a device's packed rows are sent and received where they are. */
+/* Moving the rows of some Dats between owners and ghosts, each by its route (route.h), in one
+ * message for each neighbour. */
 #ifndef MESH_EXCHANGE_H
 #define MESH_EXCHANGE_H
 
@@ -36,7 +32,5 @@ void exchange_abandon(Exchange *exchange);
 
 /* Sets the ghosts to the identity of INC, MIN or MAX, on the active side; to zeros for WRITE. */
 MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess access);
-
-void exchange_release_buffers(Halo *halo);
 
 #endif

@@ -63,9 +63,7 @@ void halo_detach(MirroredDat *dat) {
   lock_give(&storage->lock);
   if (!is_last) return;
   if (halo->channel) (void)dat->set->transport->finish(dat->set->transport, halo->channel);
-  exchange_release_buffers(halo);
-  storage_release(halo->shared_buffer);
-  storage_release(halo->ghost_buffer);
+  depot_free(&halo->depot);
   free(halo);
 }
 

@@ -4,6 +4,7 @@
 
 #include "array/ghosts.h"
 #include "mesh/dat.h"
+#include "mesh/route.h"
 
 struct Halo {
   Ghosts ghosts;     /* first, since the storage's list is of these */
@@ -12,14 +13,12 @@ struct Halo {
   Span local;
 
   /* The rest changes only in collective calls. */
-  Storage *shared_buffer, *ghost_buffer; /* NULL until it is set up */
-  MirroredAccess assembly;               /* READ outside an assembly */
+  Depot depot;
+  MirroredAccess assembly; /* READ outside an assembly */
 
   /* An exchange that has begun; see exchange.h. */
   bool is_exchanging;
   MirroredAccess access;
-  MirroredSide unpacking_side;
-  MirroredPointer sending, receiving;
   uint64_t writes_at_start;
   Channel *channel; /* between a begin and an end of the application's, until the rows arrive */
 };

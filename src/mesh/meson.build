@@ -10,6 +10,7 @@ library_sources += files(
   'packing.c',
   'pattern.c',
   'reduction.c',
+  'route.c',
   'set.c',
   'table.c',
   'values.c',

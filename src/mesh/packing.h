@@ -1,4 +1,4 @@
-/* Moving rows between a Dat's data and a packed buffer, on one side: by a generated kernel on a
+/* Moving rows between an array and a packed buffer, on one side: by a generated kernel on a
  * device, and in plain C on the host. */
 #ifndef MESH_PACKING_H
 #define MESH_PACKING_H
