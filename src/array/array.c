@@ -136,7 +136,7 @@ void array_release_part(MirroredArray *part) {
 MirroredStatus mirrored_array_destroy(MirroredArray *array) {
   if (!array) return MIRRORED_OK;
   if (array->role == ARRAY_PART && array->references == 1)
-    return FAIL_ARGUMENT("array \"%s\" belongs to a Dat or a map; destroy that instead",
+    return FAIL_ARGUMENT("array \"%s\" belongs to a Dat, a map or a matrix; destroy that instead",
                          array_label(array));
   if (!references_drop(&array->references)) return MIRRORED_OK;
   if (array->role == ARRAY_BASE && array->span.storage->borrowed) {

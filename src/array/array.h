@@ -9,7 +9,7 @@
 typedef enum {
   ARRAY_BASE, /* made with its storage; names it, and ends its borrow */
   ARRAY_VIEW,
-  ARRAY_PART, /* a view that belongs to a Dat or a map, which counts as one of its references */
+  ARRAY_PART, /* a view that belongs to a Dat, a map or a matrix, which has one reference */
 } ArrayRole;
 
 struct MirroredArray {

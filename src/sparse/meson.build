@@ -1,1 +1,13 @@
-library_sources += files()
+library_sources += files(
+  'csr.c',
+  'edit.c',
+  'kernel.c',
+  'listing.c',
+  'matrix.c',
+  'multiply.c',
+  'structure.c',
+)
+library_texts += {
+  'sparse_edit_text': files('kernels/edit.h'),
+  'sparse_multiply_text': files('kernels/multiply.h'),
+}

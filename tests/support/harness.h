@@ -115,6 +115,7 @@ bool test_one_buffer(void);
       MirroredSet *: test_destroy_set,               \
       MirroredMap *: test_destroy_map,               \
       MirroredDat *: test_destroy_dat,               \
+      MirroredMatrix *: test_destroy_matrix,         \
       MirroredParloop *: test_destroy_parloop))
 // clang-format on
 
@@ -130,6 +131,7 @@ TEST_DESTROYER(expression)
 TEST_DESTROYER(set)
 TEST_DESTROYER(map)
 TEST_DESTROYER(dat)
+TEST_DESTROYER(matrix)
 TEST_DESTROYER(parloop)
 
 /* Zeroed memory that is freed after the test. */

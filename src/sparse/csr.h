@@ -1,0 +1,58 @@
+/* A matrix's starts and indices in plain memory. Nothing here knows of a device. */
+#ifndef SPARSE_CSR_H
+#define SPARSE_CSR_H
+
+#include "base/types.h"
+#include "mesh/table.h"
+
+/* 32- or 64-bit integers. */
+typedef struct {
+  void *data;
+  bool is_wide, is_signed;
+} Integers;
+
+static inline Integers integers_of(MirroredType type, void *data) {
+  const TypeInfo *info = type_info(type);
+  return (Integers){data, info->size == sizeof(uint64_t), info->kind == KIND_SIGNED};
+}
+
+/* Of one that is not negative. */
+static inline size_t integers_at(Integers integers, size_t i) {
+  return index_load(integers.data, integers.is_wide, i);
+}
+
+static inline void integers_set(Integers integers, size_t i, size_t value) {
+  index_store(integers.data, integers.is_wide, i, value);
+}
+
+/* Whether it is from 0 up to the limit, which is at most 2^63. */
+static inline bool integers_are_below(Integers integers, size_t i, size_t limit) {
+  size_t value = integers_at(integers, i);
+  return value < limit && (integers.is_wide || !integers.is_signed || value <= INT32_MAX);
+}
+
+/* For messages. */
+typedef struct {
+  char text[24];
+} Digits;
+
+Digits integers_spell(Integers integers, size_t i);
+
+typedef struct {
+  Integers starts, indices;
+  size_t rows, entries;
+  size_t owned, columns; /* the ghost columns are those from the first up to the second */
+} Csr;
+
+static inline size_t csr_start(const Csr *csr, size_t row) {
+  return integers_at(csr->starts, row);
+}
+
+static inline size_t csr_column(const Csr *csr, size_t entry) {
+  return integers_at(csr->indices, entry);
+}
+
+/* What must be known before anything may index with them. columns names that set. */
+MirroredStatus csr_check(const Csr *csr, const char *columns);
+
+#endif

@@ -1,0 +1,190 @@
+/* y = alpha op(a) x + beta y. What needs no message runs while the messages travel:
+ *
+ *   a x     send x's shared rows; the interior rows; receive the ghosts; the rows that name them
+ *   a' x    the ghost columns; send them; the owned columns; receive, and add to y */
+#include "sparse/kernel.h"
+
+extern const char sparse_multiply_text[];
+
+static const Declaration operands[] = {
+    {NULL, "alpha"},     {NULL, "beta"},      {"Value", "values"}, {"Value", "x"},
+    {"Value", "y"},      {"Value", "ghosts"}, {"Index", "starts"}, {"Index", "indices"},
+    {"Index", "places"}, {"Index", "order"},  {"Index", "chunks"}};
+
+static const char *const word_names[] = {"first",     "count",        "owned",         "y_first",
+                                         "reads_y",   "reads_ghosts", "is_transposed", "conjugates",
+                                         "has_order", "lane_bits"};
+
+static const Blueprint blueprint = {sparse_multiply_text, operands, word_names, COUNT_OF(operands),
+                                    COUNT_OF(word_names)};
+
+enum { MOST_LANES = 32, MOST_GROUPS = 8192 };
+
+typedef struct {
+  MirroredMatrix *matrix;
+  MirroredTranspose op;
+  MirroredScalar alpha, beta;
+  MirroredArray *x, *y;
+
+  MirroredSide side;
+  Coefficient coefficients[2];
+  Kernel *kernel;
+} Call;
+
+static bool is_transposed(const Call *call) {
+  return call->op != MIRRORED_NO_TRANSPOSE;
+}
+
+static const Listing *listing_of(const Call *call) {
+  const Structure *structure = &call->matrix->structure;
+  return is_transposed(call) ? &structure->by_columns : &structure->by_rows;
+}
+
+static MirroredStatus get_ready(Call *call) {
+  MirroredMatrix *a = call->matrix;
+  bool turns = is_transposed(call);
+  if ((unsigned)call->op > MIRRORED_CONJUGATE_TRANSPOSE)
+    return FAIL_ARGUMENT("%d is not a MirroredTranspose", (int)call->op);
+  TRY(matrix_check_vector(a, turns ? a->rows : a->columns, call->x, "x"));
+  TRY(matrix_check_vector(a, turns ? a->columns : a->rows, call->y, "y"));
+  TRY(coefficient_make(a, &call->alpha, "alpha", &call->coefficients[0]));
+  TRY(coefficient_make(a, &call->beta, "beta", &call->coefficients[1]));
+  TRY(matrix_check_apart(call->y, "y", call->x, "x"));
+  TRY(matrix_check_apart(call->y, "y", a->values, "values"));
+  TRY(matrix_check_apart(call->y, "y", call->coefficients[0].array, "alpha"));
+  TRY(matrix_check_apart(call->y, "y", call->coefficients[1].array, "beta"));
+  TRY(structure_prepare(a, turns ? PIECE_BY_COLUMNS : PIECE_BY_ROWS));
+  return kernel_find(&blueprint, a, call->side, &call->kernel);
+}
+
+/* ---- One pass ---- */
+
+static bool gives_ghosts(const Call *call, size_t pass) {
+  return pass == PASS_GHOSTS && is_transposed(call);
+}
+
+static bool reads_ghosts(const Call *call, size_t pass) {
+  return pass == PASS_GHOSTS && !is_transposed(call);
+}
+
+static bool reads_y(const Call *call, size_t pass) {
+  return !gives_ghosts(call, pass) && !scalar_is_zero(&call->beta);
+}
+
+/* The interior pass comes first, so it may claim to write all of y. */
+static void describe(const Call *call, size_t pass, Job *job) {
+  const MirroredMatrix *a = call->matrix;
+  const Listing *listing = listing_of(call);
+  bool keeps_y = reads_y(call, pass) || reads_ghosts(call, pass);
+  job_init(job, matrix_context(a), call->side);
+  kernel_add(job, call->coefficients[0].array, MIRRORED_READ);
+  kernel_add(job, call->coefficients[1].array, MIRRORED_READ);
+  kernel_add(job, a->values, MIRRORED_READ);
+  kernel_add(job, call->x, MIRRORED_READ);
+  kernel_add(job, gives_ghosts(call, pass) ? a->ghosts : call->y,
+             keeps_y ? MIRRORED_READ_WRITE : MIRRORED_WRITE);
+  kernel_add(job, reads_ghosts(call, pass) ? a->ghosts : NULL, MIRRORED_READ);
+  kernel_add(job, listing->starts, MIRRORED_READ);
+  kernel_add(job, listing->indices, MIRRORED_READ);
+  kernel_add(job, listing->places, MIRRORED_READ);
+  kernel_add(job, listing->order, MIRRORED_READ);
+  kernel_add(job, job->executor->group_size == 1 ? listing->passes[pass].chunks : NULL,
+             MIRRORED_READ);
+}
+
+/* As a power of two: enough items to take a line of the mean length in two steps. */
+static size_t choose_lanes(const Pass *pass, size_t group_size) {
+  size_t bits = 0;
+  size_t most = size_min(MOST_LANES, group_size);
+  while ((size_t)2 << bits <= most && pass->count << (bits + 1) < pass->entries) bits++;
+  return bits;
+}
+
+static MirroredStatus run_pass(const Call *call, size_t index) {
+  const Listing *listing = listing_of(call);
+  const Pass *pass = &listing->passes[index];
+  if (index == PASS_GHOSTS && !pass->count) return MIRRORED_OK;
+  Job job;
+  describe(call, index, &job);
+  size_t group_size = job.executor->group_size;
+  size_t lane_bits = choose_lanes(pass, group_size);
+  size_t groups = size_min(divide_up(pass->count, group_size >> lane_bits), MOST_GROUPS);
+  if (group_size == 1 && pass->count) groups = pass->chunks->count - 1;
+  size_t owned = call->matrix->columns->size;
+  const uint64_t words[COUNT_OF(word_names)] = {pass->first,
+                                                pass->count,
+                                                owned,
+                                                gives_ghosts(call, index) ? owned : 0,
+                                                reads_y(call, index),
+                                                reads_ghosts(call, index),
+                                                is_transposed(call),
+                                                call->op == MIRRORED_CONJUGATE_TRANSPOSE,
+                                                listing->order != NULL,
+                                                lane_bits};
+  return kernel_run(&blueprint, call->matrix, call->kernel, &job, words, call->coefficients,
+                    groups);
+}
+
+/* ---- On several ranks ---- */
+
+static Route route_of(const Call *call, const MirroredArray *vector) {
+  return matrix_route(call->matrix, vector, is_transposed(call) ? MIRRORED_INC : MIRRORED_READ);
+}
+
+static const MirroredArray *column_vector(const Call *call) {
+  return is_transposed(call) ? call->y : call->x;
+}
+
+/* What can fail on one rank alone comes before any message. */
+static MirroredStatus rehearse(Call *call, bool is_voting) {
+  TRY(get_ready(call));
+  for (size_t pass = 0; pass < (is_voting ? PASSES : 1); pass++) {
+    Job job;
+    describe(call, pass, &job);
+    TRY(job_rehearse(&job, is_voting));
+  }
+  Route route = route_of(call, column_vector(call));
+  return is_voting ? route_set_up(&route) : MIRRORED_OK;
+}
+
+static MirroredStatus start(const Call *call, Channel **channel) {
+  if (is_transposed(call)) TRY(run_pass(call, PASS_GHOSTS));
+  Route route = route_of(call, column_vector(call));
+  return route_start(&route, channel);
+}
+
+static MirroredStatus multiply_distributed(Call *call) {
+  MirroredMatrix *a = call->matrix;
+  bool *is_agreed = &a->structure.is_agreed[is_transposed(call)];
+  bool is_voting = !structure_is_current(a) || !*is_agreed || a->columns->checks_halos;
+  MirroredStatus status = rehearse(call, is_voting);
+  if (is_voting) TRY(matrix_agree(a, status, (uint8_t)call->op));
+  *is_agreed = true;
+
+  Channel *channel = NULL;
+  if (status == MIRRORED_OK) status = start(call, &channel);
+  if (status != MIRRORED_OK) {
+    Route route = route_of(call, a->ghosts);
+    if (status != MIRRORED_ERROR_COMMUNICATION) route_send_nans(&route);
+    return status;
+  }
+  Route route = route_of(call, column_vector(call));
+  TRY(route_finish(&route, channel, run_pass(call, PASS_INTERIOR)));
+  return is_transposed(call) ? MIRRORED_OK : run_pass(call, PASS_GHOSTS);
+}
+
+static MirroredStatus multiply(Call *call) {
+  call->side = context_active_side(matrix_context(call->matrix));
+  if (call->matrix->columns->transport) return multiply_distributed(call);
+  TRY(get_ready(call));
+  return run_pass(call, PASS_INTERIOR);
+}
+
+MirroredStatus mirrored_matrix_multiply(MirroredTranspose op, MirroredScalar alpha,
+                                        MirroredMatrix *a, MirroredArray *x, MirroredScalar beta,
+                                        MirroredArray *y) {
+  REQUIRE(a);
+  Call call = {.matrix = a, .op = op, .alpha = alpha, .beta = beta, .x = x, .y = y};
+  matrix_begin(a);
+  return matrix_end(a, __func__, multiply(&call));
+}

@@ -1,0 +1,99 @@
+/* What is copied, kept and made again between uses of a matrix. */
+#include "sparse/model.h"
+
+TEST(a_repeated_product_copies_only_what_was_written, ANY_DEVICE) {
+  MirroredMatrix *a = small_matrix();
+  MirroredArray *x = TEST_DOUBLES(1, 2, 3), *y = TEST_DOUBLES(9, 9, 9);
+  ASSERT_OK(apply(a, x, y));
+  ASSERT_OK(apply_transpose(a, x, y));
+  ASSERT_OK(mirrored_matrix_read_diagonal(a, y));
+  test_forget_copies();
+  uint64_t used = test_counter(MIRRORED_DEVICE_BYTES_USED);
+  uint64_t launches = test_counter(MIRRORED_KERNEL_LAUNCHES);
+
+  test_store(y, MIRRORED_HOST, NUMBERS(9, 9, 9));
+  ASSERT_OK(mirrored_matrix_read_diagonal(a, y));
+  test_store(y, MIRRORED_HOST, NUMBERS(9, 9, 9));
+  ASSERT_OK(apply(a, x, y));
+  ASSERT_COPIED(0, 0);
+  ASSERT_COUNTER(MIRRORED_KERNEL_LAUNCHES, launches + 2);
+  test_store(test_view(mirrored_matrix_values(a), 1, 2), MIRRORED_HOST, NUMBERS(10, 30));
+  ASSERT_OK(apply_transpose(a, x, y));
+  ASSERT_COPIED(16, 0);
+  ASSERT_COUNTER(MIRRORED_DEVICE_BYTES_USED, used);
+  ASSERT_VALUES(y, 17, 70, 26);
+  ASSERT_COPIED(0, 24);
+}
+
+TEST(values_that_a_device_wrote_stay_there, ANY_DEVICE) {
+  MirroredMatrix *a = small_matrix();
+  MirroredArray *x = TEST_DOUBLES(1, 2, 3), *y = TEST_DOUBLES(9, 9, 9),
+                *values = mirrored_matrix_values(a);
+  test_store(values, MIRRORED_DEVICE, NUMBERS(1, 2, 3, 4, 5, 6));
+  ASSERT_OK(mirrored_matrix_write_diagonal(a, x, MIRRORED_INC));
+  ASSERT_OK(mirrored_matrix_zero_rows_and_columns(a, INTEGERS(0), REAL(1), x, y));
+  ASSERT_OK(apply_transpose(a, x, y));
+  ASSERT_OK(apply(a, x, y));
+  ASSERT_COUNTER(MIRRORED_BYTES_TO_HOST, 0);
+  ASSERT_AVAILABLE(values, MIRRORED_ON_DEVICE);
+  ASSERT_VALUES(y, 1, 22, 27);
+
+  MirroredArray *rows = INTEGERS(1);
+  test_forget_copies();
+  ASSERT_OK(mirrored_matrix_zero_rows(a, rows, REAL(1), x, y));
+  ASSERT_COPIED(3, 0); /* a mark for each row */
+}
+
+TEST(a_write_to_the_structure_is_seen_by_every_operation, ANY_DEVICE) {
+  MirroredMatrix *a = small_matrix();
+  MirroredArray *x = TEST_DOUBLES(1, 10, 100), *y = TEST_DOUBLES(0, 0, 0);
+  static const double expected[][3][3] = {{{12, 430, 605}, {502, 31, 640}, {2, 3, 6}},
+                                          {{120, 403, 560}, {30, 602, 541}, {0, 0, 5}},
+                                          {{123, 400, 560}, {3, 602, 541}, {3, 0, 5}}};
+  for (size_t i = 0; i < LENGTH(expected); i++) {
+    if (i == 1)
+      test_store(mirrored_matrix_indices(a), MIRRORED_DEVICE, (int32_t[]){1, 2, 0, 2, 2, 1});
+    if (i == 2) test_store(mirrored_matrix_starts(a), MIRRORED_HOST, (int32_t[]){0, 3, 4, 6});
+    ASSERT_OK(apply(a, x, y));
+    ASSERT_CLOSE(y, 3, expected[i][0], 0);
+    ASSERT_OK(apply_transpose(a, x, y));
+    ASSERT_CLOSE(y, 3, expected[i][1], 0);
+    ASSERT_OK(mirrored_matrix_read_diagonal(a, y));
+    ASSERT_CLOSE(y, 3, expected[i][2], 0);
+  }
+}
+
+TEST(with_offloading_off_the_device_is_left_alone, DEBUG_ONLY | CUDA_DOUBLE_ONLY) {
+  MirroredMatrix *a = small_matrix();
+  MirroredArray *x = TEST_DOUBLES(1, 2, 3), *y = TEST_DOUBLES(9, 9, 9);
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
+  ASSERT_OK(mirrored_matrix_zero_rows(a, INTEGERS(0), REAL(1), NULL, NULL));
+  ASSERT_OK(apply(a, x, y));
+  ASSERT_VALUES(y, 1, 18, 23);
+  ASSERT_COPIED(0, 0);
+  ASSERT_COUNTER(MIRRORED_DEVICE_BYTES_USED, 0);
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), true));
+  ASSERT_OK(mirrored_matrix_multiply(MIRRORED_NO_TRANSPOSE, REAL(1), a, x, REAL(1), y));
+  ASSERT_VALUES(y, 2, 36, 46);
+}
+
+TEST(a_matrix_outlives_the_handles_that_it_was_made_from, ANY_DEVICE) {
+  MirroredContext *context = test_context();
+  MirroredSet *set = NULL;
+  MirroredArray *values = NULL;
+  MirroredMatrix *a = NULL;
+  ASSERT_OK(mirrored_set_create(context, 1, &set));
+  ASSERT_OK(mirrored_array_create_from(context, MIRRORED_FLOAT64, 0, NULL, &(double){7}, &values));
+  ASSERT_OK(mirrored_matrix_create(set, set, INTEGERS(0, 1), INTEGERS(0), values, &a));
+  ck_assert_ptr_eq(mirrored_matrix_rows(a), set);
+  ck_assert_ptr_eq(mirrored_matrix_columns(a), set);
+  ck_assert_str_eq(mirrored_matrix_name(a), "");
+  ASSERT_OK(mirrored_set_destroy(set));
+  ASSERT_OK(mirrored_array_destroy(values));
+  ASSERT_OK(mirrored_matrix_retain(a));
+  ASSERT_OK(mirrored_matrix_destroy(a));
+  TEST_DEFER(a);
+  MirroredArray *y = TEST_DOUBLES(0);
+  ASSERT_OK(apply(a, TEST_DOUBLES(6), y));
+  ASSERT_VALUES(y, 42);
+}
