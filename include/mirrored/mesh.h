@@ -39,7 +39,8 @@ MIRRORED_API MirroredStatus mirrored_map_destroy(MirroredMap *map);
 MIRRORED_API MirroredStatus mirrored_map_set_name(MirroredMap *map, const char *name);
 MIRRORED_API const char *mirrored_map_name(const MirroredMap *map);
 
-/* A view that belongs to the map, not to be destroyed. */
+/* A view that belongs to the map, not to be destroyed. A map that is made from maps first brings it
+ * up to date, and gives NULL, with a message, if that fails. */
 MIRRORED_API MirroredArray *mirrored_map_values(MirroredMap *map);
 
 /* ---- Dats ---- */

@@ -10,13 +10,15 @@ static Route route_of(const ExchangePart *part) {
                  .access = part->access,
                  .array = dat->local,
                  .components = dat->components,
+                 .travelling = part->components,
                  .owned = dat->owned->span,
                  .ghosts = halo_ghost_span(dat->halo),
                  .depot = &dat->halo->depot};
 }
 
 MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to_owners) {
-  Route route = route_of(&(ExchangePart){dat, pattern, to_owners ? MIRRORED_WRITE : MIRRORED_READ});
+  ExchangePart part = exchange_whole_rows(dat, pattern, to_owners ? MIRRORED_WRITE : MIRRORED_READ);
+  Route route = route_of(&part);
   return route_set_up(&route);
 }
 
@@ -107,9 +109,11 @@ MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess acce
                        .access = access,
                        .array = dat->local,
                        .components = dat->components,
+                       .moved = {0, dat->components},
                        .data = halo_ghost_span(halo),
                        .is_ghosts = true};
-    Route route = route_of(&(ExchangePart){dat, dat->set->pattern, access});
+    ExchangePart part = exchange_whole_rows(dat, dat->set->pattern, access);
+    Route route = route_of(&part);
     TRY(packing_run(&packing, route_side(&route, route.ghosts)));
   } else {
     TRY(array_status(dat->local, ghosts_zero(halo->local.storage, &halo->ghosts)));

@@ -9,7 +9,13 @@ typedef struct {
   const MirroredDat *dat;
   Pattern *pattern;
   MirroredAccess access; /* READ goes to the ghosts; WRITE, INC, MIN and MAX to the owners */
+  Range components;      /* that travel: all of them, for READ */
 } ExchangePart;
+
+static inline ExchangePart exchange_whole_rows(const MirroredDat *dat, Pattern *pattern,
+                                               MirroredAccess access) {
+  return (ExchangePart){dat, pattern, access, {0, dat->components}};
+}
 
 /* No two parts have the same halo, and all have the same transport. */
 typedef struct {

@@ -51,7 +51,7 @@ static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredS
 
 static void describe(MirroredDat *dat, MirroredAccess access, Exchange *exchange) {
   exchange->count = 1;
-  exchange->parts[0] = (ExchangePart){dat, dat->set->pattern, access};
+  exchange->parts[0] = exchange_whole_rows(dat, dat->set->pattern, access);
   exchange->channel = dat->halo->channel;
 }
 

@@ -6,6 +6,14 @@
 #include "mesh/dat.h"
 #include "mesh/map.h"
 
+static MirroredStatus check_is_plain(const MirroredMap *map) {
+  if (!map->recipe && !map->extrusion) return MIRRORED_OK;
+  return FAIL_ARGUMENT(map->recipe
+                           ? "map \"%s\" follows the maps that it was made from; renumber those"
+                           : "map \"%s\" is extruded, and its offsets need its numbering",
+                       map_label(map));
+}
+
 static MirroredStatus check_is_serial(const MirroredSet *set) {
   if (!set->transport) return MIRRORED_OK;
   return FAIL_ARGUMENT("set \"%s\" is distributed, and other ranks know its rows by number; "
@@ -40,6 +48,11 @@ MirroredStatus mirrored_map_find_numbering(MirroredMap *map, MirroredArray **num
   *numbering = NULL;
   REQUIRE(map);
   TRY(check_is_serial(map->to));
+  TRY(check_is_plain(map));
+  if (map->allows_negative)
+    return FAIL_ARGUMENT(
+        "map \"%s\" allows negative values; find the numbering from one that does not",
+        map_label(map));
   MirroredArray *made = NULL;
   TRY(mirrored_array_create(map->to->context, MIRRORED_INT64, 1, &map->to->size, &made));
   size_t *order = new_zeros(map->to->size, sizeof *order);
@@ -119,7 +132,8 @@ static MirroredStatus change_values(const Change *change, const size_t *new_rows
   if (change->map) {
     bool is_wide = map_table(change->map, values).is_wide;
     for (size_t i = 0; i < array->count; i++)
-      index_store(values, is_wide, i, new_rows[index_load(values, is_wide, i)]);
+      if (integer_load(values, array->type, i) >= 0)
+        index_store(values, is_wide, i, new_rows[index_load(values, is_wide, i)]);
   }
   return MIRRORED_OK;
 }
@@ -157,6 +171,7 @@ MirroredStatus mirrored_map_renumber(MirroredMap *map, MirroredSet *set, Mirrore
   REQUIRE(map);
   REQUIRE(set);
   REQUIRE(numbering);
+  TRY(check_is_plain(map));
   if (set != map->from && set != map->to)
     return FAIL_ARGUMENT("map \"%s\" goes from set \"%s\" to set \"%s\", and set \"%s\" is neither",
                          map_label(map), set_label(map->from), set_label(map->to), set_label(set));

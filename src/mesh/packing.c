@@ -11,7 +11,8 @@ extern const char mesh_packing_text[];
 enum { OPERAND_DATA, OPERAND_BUFFER, OPERAND_ROWS, OPERAND_LINKS, OPERANDS };
 enum { CPU_CHUNK = 16384 };
 
-static const char *const word_names[] = {"step", "access", "count", "width", "chunk"};
+static const char *const word_names[] = {"step",  "access", "count",  "width",
+                                         "chunk", "stride", "skipped"};
 
 /* ---- On a device ---- */
 
@@ -59,43 +60,51 @@ MirroredStatus packing_compile(MirroredContext *context, MirroredType type) {
 
 static MirroredStatus launch(const Packing *packing, size_t count, Kernel *kernel, Job *job) {
   size_t group_size = job->executor->group_size;
-  size_t width = packing->components * type_parts(packing->array->type);
+  size_t parts = type_parts(packing->array->type), width = range_size(packing->moved) * parts;
   size_t chunk = group_size == 1 ? CPU_CHUNK : group_size;
-  const uint64_t words[] = {packing->step, packing->access, count, width, chunk};
+  const uint64_t words[] = {packing->step,
+                            packing->access,
+                            count,
+                            width,
+                            chunk,
+                            packing->components * parts,
+                            packing->moved.begin * parts};
   return job_launch(job, kernel, words, COUNT_OF(words), divide_up(count * width, chunk),
                     group_size);
 }
 
 /* ---- On the host ---- */
 
-static inline void copy_rows(bool packs, const RowList *list, size_t bytes, char *data,
-                             char *buffer) {
+static inline void copy_rows(bool packs, const RowList *list, size_t bytes, size_t stride,
+                             char *data, char *buffer) {
   const size_t *rows = list->rows;
   if (packs) {
     for (size_t i = 0, n = list->count; i < n; i++)
-      memcpy(buffer + i * bytes, data + rows[i] * bytes, bytes);
+      memcpy(buffer + i * bytes, data + rows[i] * stride, bytes);
   } else {
     for (size_t i = 0, n = list->count; i < n; i++)
-      memcpy(data + rows[i] * bytes, buffer + i * bytes, bytes);
+      memcpy(data + rows[i] * stride, buffer + i * bytes, bytes);
   }
 }
 
 static void move_on_host(const Packing *packing, const RowList *list, char *data, char *buffer) {
   MirroredType type = packing->array->type;
-  size_t bytes = packing->components * type_info(type)->size;
+  const size_t size = type_info(type)->size, width = range_size(packing->moved);
+  const size_t bytes = width * size, stride = packing->components * size;
+  data += packing->moved.begin * size;
   if (packing->step == STEP_COMBINE) {
     for (size_t i = 0; i < list->count; i++)
-      values_combine(type, packing->access, data + list->rows[i] * bytes, buffer + i * bytes,
-                     packing->components);
+      values_combine(type, packing->access, data + list->rows[i] * stride, buffer + i * bytes,
+                     width);
     return;
   }
   bool packs = packing->step == STEP_PACK;
   switch (bytes) { /* a constant size saves a call for each row */
-  case 4: copy_rows(packs, list, 4, data, buffer); break;
-  case 8: copy_rows(packs, list, 8, data, buffer); break;
-  case 16: copy_rows(packs, list, 16, data, buffer); break;
-  case 24: copy_rows(packs, list, 24, data, buffer); break;
-  default: copy_rows(packs, list, bytes, data, buffer);
+  case 4: copy_rows(packs, list, 4, stride, data, buffer); break;
+  case 8: copy_rows(packs, list, 8, stride, data, buffer); break;
+  case 16: copy_rows(packs, list, 16, stride, data, buffer); break;
+  case 24: copy_rows(packs, list, 24, stride, data, buffer); break;
+  default: copy_rows(packs, list, bytes, stride, data, buffer);
   }
 }
 

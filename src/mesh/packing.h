@@ -17,7 +17,8 @@ typedef struct {
   MirroredAccess access;
   const MirroredArray *array; /* gives the type and the name */
   size_t components;
-  Span data; /* the owned rows, or the ghosts */
+  Range moved; /* the components that the buffer has */
+  Span data;   /* the owned rows, or the ghosts */
   bool is_ghosts;
   const Pattern *pattern; /* with its tables, on a device */
   Span buffer;

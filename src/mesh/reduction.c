@@ -34,14 +34,26 @@ static size_t after(const Term *term, size_t offset) {
   return offset + round_up(bytes_of(term), ALIGNMENT);
 }
 
+/* Combines into[i] with the part of the message for each term i. An `into` of no bytes is NULL. */
+static void combine_terms(const Terms *all, void *const *into, const char *message) {
+  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
+    const Term *term = &all->terms[i];
+    if (term->is_located) {
+      values_combine_located(term->type, term->access, into[i], message + at, term[1].type,
+                             into[i + 1], message + after(term, at), count_of(term));
+    } else if (!i || !term[-1].is_located) {
+      values_combine(term->type, term->access, into[i], message + at, count_of(term));
+    }
+  }
+}
+
 static void combine_messages(const void *user, void *into, const void *later) {
   const Terms *all = user;
   *(bool *)into = *(bool *)into || *(const bool *)later;
-  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
-    const Term *term = &all->terms[i];
-    values_combine(term->type, term->access, (char *)into + at, (const char *)later + at,
-                   count_of(term));
-  }
+  void *parts[DERIVED_MAX_MAPS + 1] = {0};
+  for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at))
+    parts[i] = (char *)into + at;
+  combine_terms(all, parts, later);
 }
 
 static MirroredStatus write_message(MirroredContext *context, const Terms *all, char *message) {
@@ -70,13 +82,12 @@ static MirroredStatus read_message(MirroredContext *context, const Terms *all, b
   job_init(&job, context, MIRRORED_HOST);
   add_results(&job, all, accumulates ? MIRRORED_READ_WRITE : MIRRORED_WRITE);
   TRY(job_begin(&job));
+  void *results[DERIVED_MAX_MAPS + 1] = {0};
   for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at)) {
-    const Term *term = &all->terms[i];
-    void *result = job_address(&job, i);
-    if (result && accumulates)
-      values_combine(term->type, term->access, result, message + at, count_of(term));
-    if (result && !accumulates) memcpy(result, message + at, bytes_of(term));
+    results[i] = job_address(&job, i);
+    if (results[i] && !accumulates) memcpy(results[i], message + at, bytes_of(&all->terms[i]));
   }
+  if (accumulates) combine_terms(all, results, message);
   return job_end(&job, MIRRORED_OK);
 }
 
@@ -125,7 +136,7 @@ static MirroredStatus find_terms(const MirroredSet *set, size_t count, MirroredA
     for (size_t earlier = 0; earlier < i; earlier++)
       if (spans_overlap(terms[earlier].result, array->span))
         return FAIL_ARGUMENT("arrays %zu and %zu overlap", earlier, i);
-    terms[i] = (Term){array->type, accesses[i], array_name(array), array->span, array->span};
+    terms[i] = (Term){array->type, accesses[i], array_name(array), array->span, array->span, false};
   }
   return MIRRORED_OK;
 }

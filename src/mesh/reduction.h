@@ -8,8 +8,9 @@ typedef struct {
   MirroredType type;
   MirroredAccess access; /* INC, MIN or MAX */
   const char *name;
-  Span mine;   /* this rank's values; with no storage, the identity */
-  Span result; /* may be the same */
+  Span mine;       /* this rank's values; with no storage, the identity */
+  Span result;     /* may be the same */
+  bool is_located; /* the next term, a MIN, has the place of each value */
 } Term;
 
 /* Whether the set's reductions have anybody to talk to. */

@@ -5,8 +5,12 @@
 #include "base/trace.h"
 #include "mesh/packing.h"
 
+static Range travelling(const Route *route) {
+  return range_is_empty(route->travelling) ? (Range){0, route->components} : route->travelling;
+}
+
 static size_t row_bytes(const Route *route) {
-  return route->components * type_info(route->array->type)->size;
+  return range_size(travelling(route)) * type_info(route->array->type)->size;
 }
 
 static bool goes_to_ghosts(const Route *route) {
@@ -83,6 +87,7 @@ static MirroredStatus run_packing(const Route *route, PackingStep step, bool is_
                      .access = route->access,
                      .array = route->array,
                      .components = route->components,
+                     .moved = travelling(route),
                      .data = is_ghosts ? route->ghosts : route->owned,
                      .is_ghosts = is_ghosts,
                      .pattern = route->pattern,

@@ -27,6 +27,7 @@ typedef struct {
   MirroredAccess access;      /* READ goes to the ghosts; WRITE, INC, MIN and MAX to the owners */
   const MirroredArray *array; /* gives the type and the name */
   size_t components;
+  Range travelling; /* of those; empty for all. Set the route up with all. */
   Span owned, ghosts;
   bool stays_on_host; /* whichever side is active */
   Depot *depot;

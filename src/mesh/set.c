@@ -42,6 +42,19 @@ MirroredStatus mirrored_private_set_create(MirroredContext *context, Transport *
   return MIRRORED_OK;
 }
 
+MirroredStatus set_derive(MirroredSet *base, size_t size, Extrusion *extrusion, MirroredSet **set) {
+  TRY(mirrored_set_create(base->context, size, set));
+  MirroredSet *made = *set;
+  references_add(&base->references);
+  made->base = base;
+  made->id = base->maps_made++;
+  made->extrusion = extrusion_retain(extrusion);
+  made->transport = base->transport;
+  made->checks_halos = base->checks_halos;
+  made->is_deterministic = base->is_deterministic;
+  return MIRRORED_OK;
+}
+
 MirroredStatus mirrored_set_retain(MirroredSet *set) {
   REQUIRE(set);
   references_add(&set->references);
@@ -53,6 +66,10 @@ MirroredStatus mirrored_set_destroy(MirroredSet *set) {
   MirroredContext *context = set->context;
   derived_cache_free(&set->derived);
   pattern_destroy(set->pattern);
+  if (set->base) derived_forget_map(&set->base->derived, set->id);
+  mirrored_set_destroy(set->base);
+  extrusion_release(set->extrusion);
+  free(set->elements);
   free(set->name);
   free(set);
   return mirrored_context_destroy(context);
@@ -80,10 +97,30 @@ size_t mirrored_set_ghosts(const MirroredSet *set) {
   return set ? set->rows - set->size : 0;
 }
 
+MirroredStatus set_check_holds_data(const MirroredSet *set) {
+  if (!set->base) return MIRRORED_OK;
+  return FAIL_ARGUMENT("set \"%s\" is %s, which only a loop can take; use the set that it was made "
+                       "from",
+                       set_label(set), set->elements ? "a subset" : "extruded");
+}
+
+static MirroredStatus check_context(const MirroredSet *set, const MirroredArray *array) {
+  if (array_context(array) == set->context) return MIRRORED_OK;
+  return FAIL_ARGUMENT("array \"%s\" and set \"%s\" belong to different contexts",
+                       array_label(array), set_label(set));
+}
+
+MirroredStatus set_check_indices(const MirroredSet *set, const MirroredArray *array) {
+  const TypeInfo *type = type_info(array->type);
+  if (!type_is_integer(array->type) || type->size < sizeof(int32_t))
+    return FAIL_ARGUMENT("array \"%s\" holds %s, not 32- or 64-bit integers", array_label(array),
+                         type->name);
+  return check_context(set, array);
+}
+
 MirroredStatus set_check_rows(const MirroredSet *set, const MirroredArray *array) {
-  if (array_context(array) != set->context)
-    return FAIL_ARGUMENT("array \"%s\" and set \"%s\" belong to different contexts",
-                         array_label(array), set_label(set));
+  TRY(set_check_holds_data(set));
+  TRY(check_context(set, array));
   if (array->ndim == 0)
     return FAIL_ARGUMENT("array \"%s\" has no dimensions, and so no rows for set \"%s\"",
                          array_label(array), set_label(set));

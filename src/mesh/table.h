@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/types.h"
 
 /* Each of its rows names `arity` of the `targets` rows of another set. */
 typedef struct {
@@ -16,6 +17,12 @@ typedef struct {
 
 static inline uint64_t index_load(const void *values, bool is_wide, size_t i) {
   return is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+}
+
+/* For any 32- or 64-bit integer type. A MIRRORED_UINT64 that is too large comes out negative. */
+static inline int64_t integer_load(const void *values, MirroredType type, size_t i) {
+  if (type == MIRRORED_INT32) return ((const int32_t *)values)[i];
+  return (int64_t)index_load(values, type != MIRRORED_UINT32, i);
 }
 
 static inline void index_store(void *values, bool is_wide, size_t i, uint64_t value) {

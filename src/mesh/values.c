@@ -29,21 +29,43 @@
       }                                                                                         \
     }                                                                                           \
   }                                                                                             \
+  static bool beats_##T(MirroredAccess access, const void *first, const void *second) {         \
+    const T a = *(const T *)first, b = *(const T *)second;                                      \
+    return isnan((double)a) ? !isnan((double)b) : access == MIRRORED_MIN ? a < b : a > b;       \
+  }                                                                                             \
   static void fill_##T(bool is_greatest, void *values, size_t count) {                          \
     for (size_t i = 0; i < count; i++) ((T *)values)[i] = is_greatest ? (greatest) : (least);   \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 REAL_TYPES(FUNCTIONS)
 
-#define ENTRY(type, T, ...) [type] = {combine_##T, fill_##T},
+#define ENTRY(type, T, ...) [type] = {combine_##T, beats_##T, fill_##T},
 static const struct {
   void (*combine)(MirroredAccess access, void *into, const void *from, size_t count);
+  bool (*beats)(MirroredAccess access, const void *first, const void *second);
   void (*fill)(bool is_greatest, void *values, size_t count);
 } functions[] = {REAL_TYPES(ENTRY)};
 
 void values_combine(MirroredType type, MirroredAccess access, void *into, const void *from,
                     size_t count) {
   functions[type_info(type)->part].combine(access, into, from, count * type_parts(type));
+}
+
+void values_combine_located(MirroredType type, MirroredAccess access, void *into, const void *from,
+                            MirroredType place_type, void *into_places, const void *from_places,
+                            size_t count) {
+  const size_t size = type_info(type)->size, place_size = type_info(place_type)->size;
+  for (size_t i = 0; i < count; i++) {
+    char *value = (char *)into + i * size, *place = (char *)into_places + i * place_size;
+    const char *other = (const char *)from + i * size;
+    const char *other_place = (const char *)from_places + i * place_size;
+    if (functions[type].beats(access, value, other)) continue;
+    if (functions[type].beats(access, other, value) ||
+        functions[place_type].beats(MIRRORED_MIN, other_place, place)) {
+      memcpy(value, other, size);
+      memcpy(place, other_place, place_size);
+    }
+  }
 }
 
 void values_set_identity(MirroredType type, MirroredAccess access, void *values, size_t count) {

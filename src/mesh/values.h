@@ -7,6 +7,12 @@
 void values_combine(MirroredType type, MirroredAccess access, void *into, const void *from,
                     size_t count);
 
+/* The same for MIN or MAX of values that each have a place, of a 32- or 64-bit integer type. Among
+ * equal values the least place wins. */
+void values_combine_located(MirroredType type, MirroredAccess access, void *into, const void *from,
+                            MirroredType place_type, void *into_places, const void *from_places,
+                            size_t count);
+
 /* Fills with the value that changes nothing. */
 void values_set_identity(MirroredType type, MirroredAccess access, void *values, size_t count);
 

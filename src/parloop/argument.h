@@ -3,24 +3,44 @@
 #ifndef PARLOOP_ARGUMENT_H
 #define PARLOOP_ARGUMENT_H
 
-#include "mesh/map.h"
+#include "mesh/reach.h"
 
 /* Arguments and distinct maps together. The other buffers of a launch are for the plan. */
 enum { LOOP_MAX_OPERANDS = DERIVED_MAX_MAPS };
 
-typedef enum { ARGUMENT_DIRECT, ARGUMENT_INDIRECT, ARGUMENT_GLOBAL } ArgumentKind;
+typedef enum {
+  ARGUMENT_DIRECT,
+  ARGUMENT_INDIRECT,
+  ARGUMENT_GLOBAL,
+  ARGUMENT_ELEMENT, /* these three have no data, and are READ */
+  ARGUMENT_LAYER,
+  ARGUMENT_UNUSED,
+} ArgumentKind;
+
+/* A Global that the kernel knows by name, and has no parameter for. */
+typedef struct {
+  char *name;
+  int ndim;
+  size_t shape[];
+} Constant;
 
 typedef struct {
   ArgumentKind kind;
   MirroredAccess access;
   MirroredType type;
-  size_t rows; /* its map's arity, or 1 */
+  size_t rows; /* that its map gives, or 1 */
   size_t components;
-  size_t map; /* if indirect: which of the signature's */
+  size_t stride, first; /* of a Dat: all its components, and the first that the kernel sees */
+  size_t map;           /* if indirect: which of the signature's */
+  bool joins_previous;  /* in one parameter */
+  bool is_located;      /* a Global whose places are the next argument */
+  bool is_place;
+  Constant *constant; /* it owns this, which may be NULL */
 } Argument;
 
 typedef struct {
   MirroredSet *set;
+  MirroredRegion region;
   size_t count, map_count;
   Argument arguments[LOOP_MAX_OPERANDS];
   MirroredMap *maps[LOOP_MAX_OPERANDS];
@@ -35,6 +55,18 @@ static inline size_t argument_bytes(const Argument *argument) {
   return argument_width(argument) * type_info(argument->type)->size;
 }
 
+static inline bool argument_is_dat(const Argument *argument) {
+  return argument->kind <= ARGUMENT_INDIRECT;
+}
+
+static inline bool argument_has_data(const Argument *argument) {
+  return argument->kind <= ARGUMENT_GLOBAL;
+}
+
+static inline bool argument_has_whole_rows(const Argument *argument) {
+  return argument->components == argument->stride;
+}
+
 static inline bool argument_loads(const Argument *argument) {
   return argument->access == MIRRORED_READ || argument->access == MIRRORED_READ_WRITE;
 }
@@ -45,6 +77,11 @@ static inline bool argument_stores(const Argument *argument) {
 
 static inline bool argument_is_reduced_global(const Argument *argument) {
   return argument->kind == ARGUMENT_GLOBAL && argument_stores(argument);
+}
+
+/* Whether its map may name no row. */
+static inline bool argument_skips(const Signature *signature, const Argument *argument) {
+  return argument->kind == ARGUMENT_INDIRECT && signature->maps[argument->map]->allows_negative;
 }
 
 #endif

@@ -8,7 +8,8 @@
 
 /* What a loop's elements touch. Two elements conflict if they store into one row of one space. */
 typedef struct {
-  size_t size; /* elements */
+  size_t size;   /* elements */
+  size_t layers; /* if they are columns, the most cells in one; else 0 */
   size_t count;
   Table tables[DERIVED_MAX_MAPS];
   size_t spaces[DERIVED_MAX_MAPS]; /* the first table that stores into the same set, or NO_SPACE */

@@ -16,11 +16,11 @@ static void find_halos(const MirroredParloop *loop, Halos *halos) {
   Intent *intent = &halos->intent;
   intent->set = signature->set;
   intent->count = 0;
-  intent->shape = 0;
+  intent->shape = signature->region;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
-    intent->shape = hash_mix(intent->shape + argument->components) + argument->kind +
-                    4 * (argument->access + 8 * (uint64_t)argument->type);
+    intent->shape = hash_mix(hash_mix(intent->shape + argument->components) + argument->first) +
+                    argument->kind + 8 * (argument->access + 8 * (uint64_t)argument->type);
     if (argument->kind != ARGUMENT_INDIRECT || !loop->bindings[i].dat->halo) continue;
     halos->arguments[intent->count] = i;
     intent->accesses[intent->count] = argument->access;
@@ -40,27 +40,29 @@ static MirroredStatus get_ready(MirroredParloop *loop, MirroredSide side, Prepar
 
 /* ---- Who sends the rows of a WRITE ---- */
 
-static MirroredStatus mark_written(const MirroredMap *map, bool *is_written) {
+static MirroredStatus mark_written(const Signature *signature, const MirroredMap *map,
+                                   bool *is_written) {
   HostAccess values;
   TRY(host_access_begin(&values, map_span(map), MIRRORED_READ));
-  Table table = map_table(map, values.data);
   MirroredStatus status = map_check_range(map, values.data);
-  for (size_t i = 0; status == MIRRORED_OK && i < table.rows * table.arity; i++)
-    is_written[table_at(&table, 0, i)] = true;
+  if (status == MIRRORED_OK)
+    status = reach_mark(&(Reach){signature->set, signature->region, map, values.data}, is_written);
   host_access_end(&values);
   return status;
 }
 
 static MirroredStatus elect_writers(const MirroredParloop *loop, size_t index, Prepared *prepared) {
-  const MirroredMap *map = loop->signature.maps[loop->signature.arguments[index].map];
+  const Argument *argument = &loop->signature.arguments[index];
+  const MirroredMap *map = loop->signature.maps[argument->map];
   const MirroredSet *to = map->to;
   pattern_destroy(prepared->writers[index]);
   prepared->writers[index] = NULL;
   bool *is_written = new_zeros(to->rows, sizeof *is_written);
-  MirroredStatus status = is_written ? mark_written(map, is_written) : FAIL_HOST_MEMORY("a plan");
+  MirroredStatus status =
+      is_written ? mark_written(&loop->signature, map, is_written) : FAIL_HOST_MEMORY("a plan");
   status = pattern_elect_writers(to->pattern, to->transport, status, to->size, is_written,
                                  &prepared->writers[index]);
-  bool covers = status == MIRRORED_OK && is_written;
+  bool covers = status == MIRRORED_OK && is_written && argument_has_whole_rows(argument);
   for (size_t row = 0; covers && row < to->size; row++) covers = is_written[row];
   free(is_written);
   TRY(status);
@@ -83,20 +85,27 @@ static MirroredStatus plan_together(const MirroredParloop *loop, const Halos *ha
 /* ---- The run ---- */
 
 static void add_once(Exchange *exchange, ExchangePart part) {
-  for (size_t i = 0; i < exchange->count; i++)
-    if (exchange->parts[i].dat->halo == part.dat->halo) return;
+  for (size_t i = 0; i < exchange->count; i++) {
+    ExchangePart *other = &exchange->parts[i];
+    if (other->dat->halo != part.dat->halo) continue;
+    other->components = ranges_hull(other->components, part.components);
+    return;
+  }
   exchange->parts[exchange->count++] = part;
 }
 
-static void list_exchanges(const Halos *halos, const Prepared *prepared, Exchange *before,
-                           Exchange *after) {
+static void list_exchanges(const Signature *signature, const Halos *halos, const Prepared *prepared,
+                           Exchange *before, Exchange *after) {
   const Intent *intent = &halos->intent;
   before->count = after->count = 0;
   before->channel = after->channel = NULL;
   for (size_t i = 0; i < intent->count; i++) {
     const MirroredDat *dat = intent->dats[i];
     MirroredAccess access = intent->accesses[i];
-    ExchangePart part = {dat, dat->set->pattern, access};
+    const Argument *argument = &signature->arguments[halos->arguments[i]];
+    ExchangePart part = exchange_whole_rows(dat, dat->set->pattern, access);
+    if (access != MIRRORED_READ)
+      part.components = (Range){argument->first, argument->first + argument->components};
     if (access == MIRRORED_WRITE) part.pattern = prepared->writers[halos->arguments[i]];
     if (access == MIRRORED_READ) {
       if (intent->stale >> i & 1) add_once(before, part);
@@ -125,8 +134,9 @@ static MirroredStatus reduce_globals(const MirroredParloop *loop, const Prepared
     const Argument *argument = &signature->arguments[i];
     if (!argument_is_reduced_global(argument)) continue;
     Span mine = signature->set->size ? prepared_contribution(prepared, signature, i) : (Span){0};
-    terms[count++] = (Term){argument->type, argument->access, binding_name(&loop->bindings[i]),
-                            mine, loop->bindings[i].span};
+    terms[count++] =
+        (Term){argument->type, argument->access,       binding_name(&loop->bindings[i]),
+               mine,           loop->bindings[i].span, argument->is_located};
   }
   return count ? reduction_run(signature->set, terms, count, true, status) : status;
 }
@@ -135,7 +145,7 @@ static MirroredStatus run(const MirroredParloop *loop, MirroredSide side, const 
   const Prepared *prepared = &loop->prepared[side_index(side)];
   Exchange before;
   Exchange after;
-  list_exchanges(halos, prepared, &before, &after);
+  list_exchanges(&loop->signature, halos, prepared, &before, &after);
   MirroredStatus status = MIRRORED_OK;
   for (size_t i = 0; i < after.count && status == MIRRORED_OK; i++)
     status = exchange_clear_ghosts(after.parts[i].dat, after.parts[i].access);

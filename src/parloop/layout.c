@@ -3,16 +3,14 @@
 #include "launch/source.h"
 
 enum {
-  MAX_ELEMENT_BYTES = 512 << 10, /* well within a thread's stack */
-  MAX_GROUP_BYTES = 1 << 20,     /* a CPU driver keeps all of a group's private values on one */
-  MAX_COPIED_GLOBAL = 64, /* values; a larger one is read where it is, if the kernel allows */
-  MAX_SMALL_WIDTH = 96,   /* values of an element; more do not gain from vector lanes */
-  LANES = 32,             /* GCC unrolls a loop of 16 or fewer before it could vectorise it */
+  MAX_GROUP_BYTES = 1 << 20, /* a CPU driver keeps all of a group's private values on one */
+  LANES = 32,                /* GCC unrolls a loop of 16 or fewer before it could vectorise it */
   SLOT_ALIGNMENT = 16,
+  LOCATED_BYTES = 16, /* at most, for a value and its place */
 };
 
 static bool may_share_own_row(const Signature *signature, const Argument *indirect) {
-  if (signature->maps[indirect->map]->to != signature->set) return false;
+  if (signature->maps[indirect->map]->to != set_base(signature->set)) return false;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *other = &signature->arguments[i];
     if (other->kind == ARGUMENT_DIRECT && access_is_reduction(other->access) &&
@@ -60,77 +58,72 @@ static Strategy choose_strategy(const Signature *signature, const Executor *exec
   return executor->strategy;
 }
 
-/* An element that reads what an earlier one stored cannot be in a batch with it. */
+/* An element that reads what an earlier one stored cannot be in a batch with it, and a batch
+ * gathers without looking at the rows. */
 static bool allows_batches(const Signature *signature) {
+  if (signature->set->extrusion) return false;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
     if (argument->kind == ARGUMENT_INDIRECT && argument->access == MIRRORED_READ_WRITE)
       return false;
+    if (argument_skips(signature, argument) && argument_loads(argument)) return false;
   }
   return true;
 }
 
-static void place_operands(const Signature *signature, Layout *layout) {
-  bool has_direct = false;
+/* The cells of a column share its row of a direct argument. */
+static bool allows_spreading(const Signature *signature) {
+  for (size_t i = 0; i < signature->count; i++)
+    if (signature->arguments[i].kind == ARGUMENT_DIRECT &&
+        argument_stores(&signature->arguments[i]))
+      return false;
+  return signature->set->extrusion != NULL;
+}
+
+static MirroredStatus place_operands(const Signature *signature, Layout *layout) {
+  const MirroredSet *set = signature->set;
+  const bool has_layers = set->extrusion && set->extrusion->columns;
+  bool needs_element = has_layers;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
-    has_direct = has_direct || argument->kind == ARGUMENT_DIRECT;
+    needs_element |= argument->kind == ARGUMENT_DIRECT || argument->kind == ARGUMENT_ELEMENT;
+    const size_t bytes =
+        argument->is_located ? argument->components * LOCATED_BYTES : argument_bytes(argument);
     layout->slot_offsets[i] = layout->slot_bytes;
     if (argument_is_reduced_global(argument))
-      layout->slot_bytes += round_up(size_max(argument_bytes(argument), 1), SLOT_ALIGNMENT);
+      layout->slot_bytes += round_up(size_max(bytes, 1), SLOT_ALIGNMENT);
   }
-  bool orders_blocks = layout->strategy == STRATEGY_BLOCKS && layout->stored_maps;
+  const bool has_order = needs_element && (signature->map_count || set->elements);
+  const bool orders_blocks = layout->strategy == STRATEGY_BLOCKS && layout->stored_maps;
   layout->operands = signature->count + signature->map_count;
-  layout->order_operand = has_direct && signature->map_count ? layout->operands++ : NO_OPERAND;
+  layout->order_operand = has_order ? layout->operands++ : NO_OPERAND;
   layout->block_order_operand = orders_blocks ? layout->operands++ : NO_OPERAND;
   layout->partials_operand = layout->slot_bytes ? layout->operands++ : NO_OPERAND;
-}
-
-static bool is_table(const Argument *argument) {
-  return argument->kind == ARGUMENT_GLOBAL && argument->access == MIRRORED_READ &&
-         argument->components > MAX_COPIED_GLOBAL;
-}
-
-static const char table_remedy[] =
-    "; a READ Global has no limit if its parameter is const, and is only subscripted in a kernel "
-    "that has no prototype";
-
-static ElementArgument describe(const Argument *argument, const Element *element, size_t index) {
-  return (ElementArgument){.type = argument->type,
-                           .rows = argument->kind == ARGUMENT_INDIRECT ? argument->rows : 0,
-                           .components = argument->components,
-                           .is_in_buffer =
-                               is_table(argument) && element_reads_in_buffer(element, index)};
+  layout->layers_operand = has_layers ? layout->operands++ : NO_OPERAND;
+  layout->scratch_operand = layout->scratch_bytes ? layout->operands++ : NO_OPERAND;
+  if (layout->operands <= LAUNCH_MAX_BUFFERS) return MIRRORED_OK;
+  return FAIL_ARGUMENT("with uneven layers, a reduced Global and a large argument, a loop has at "
+                       "most %d arguments and distinct maps together",
+                       LOOP_MAX_OPERANDS - 1);
 }
 
 MirroredStatus layout_choose(const Signature *signature, const Executor *executor, Element *element,
                              Layout *layout) {
-  size_t width = 0;
-  size_t bytes = 0;
-  element->count = signature->count;
-  for (size_t i = 0; i < signature->count; i++) {
-    const Argument *argument = &signature->arguments[i];
-    TRY_IN(source_check_type(executor, argument->type), "argument %zu", i);
-    element->arguments[i] = describe(argument, element, i);
-    if (element->arguments[i].is_in_buffer) continue;
-    size_t row_bytes = argument->components * type_info(argument->type)->size;
-    if (row_bytes > (MAX_ELEMENT_BYTES - bytes) / argument->rows)
-      return FAIL_ARGUMENT("argument %zu: with its %zu by %zu values, one element's arguments pass "
-                           "the limit of %d KiB%s",
-                           i, argument->rows, argument->components, MAX_ELEMENT_BYTES >> 10,
-                           is_table(argument) ? table_remedy : "");
-    width += argument_width(argument);
-    bytes += argument_bytes(argument);
-  }
+  for (size_t i = 0; i < signature->count; i++)
+    TRY_IN(source_check_type(executor, signature->arguments[i].type), "argument %zu", i);
+  *layout = (Layout){.group_size = executor->group_size};
+  size_t stack_bytes = 0;
+  TRY(layout_place_values(signature, element, layout, &stack_bytes));
 
-  *layout = (Layout){.group_size = executor->group_size, .is_small = width <= MAX_SMALL_WIDTH};
   find_conflicts(signature, layout);
   layout->strategy = choose_strategy(signature, executor, layout);
+  layout->spreads_columns = layout->strategy == STRATEGY_ATOMICS && allows_spreading(signature);
   bool has_batches =
       layout->strategy == STRATEGY_BLOCKS && layout->is_small && allows_batches(signature);
   layout->lanes = has_batches ? LANES : 1;
   element->unrolls = layout->strategy == STRATEGY_BLOCKS && layout->is_small;
-  while (layout->group_size * bytes > MAX_GROUP_BYTES) layout->group_size /= 2;
-  place_operands(signature, layout);
-  return MIRRORED_OK;
+  while (layout->group_size * stack_bytes > MAX_GROUP_BYTES ||
+         layout->group_size * layout->scratch_bytes > MAX_SCRATCH_BYTES)
+    layout->group_size /= 2;
+  return place_operands(signature, layout);
 }

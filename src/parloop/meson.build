@@ -1,15 +1,21 @@
 library_sources += files(
+  'arguments.c',
+  'bindings.c',
   'colouring.c',
   'compile.c',
   'distributed.c',
+  'footprint.c',
   'layout.c',
   'overlap.c',
   'parloop.c',
+  'passing.c',
   'plan.c',
   'prepare.c',
   'run.c',
   'traversal.c',
   'wrapper.c',
+  'wrapper_cells.c',
   'wrapper_element.c',
+  'wrapper_globals.c',
 )
 library_texts += {'parloop_wrapper_text': files('kernels/wrapper.h')}

@@ -13,6 +13,11 @@ static MirroredStatus check_pair(const Signature *signature, const Binding *bind
   if (!spans_overlap(x->span, y->span) && !is_same_distributed) return MIRRORED_OK;
   if (!argument_stores(a) && !argument_stores(b)) return MIRRORED_OK;
 
+  if (a->is_located || a->is_place || b->is_located || b->is_place)
+    return FAIL_ARGUMENT("argument %zu: \"%s\" overlaps argument %zu, \"%s\"; a value with a place "
+                         "may overlap nothing",
+                         second, name_label(binding_name(y)), first, name_label(binding_name(x)));
+
   bool are_dats = x->dat && y->dat;
   bool have_same_rows = are_dats && x->dat->set == y->dat->set && spans_equal(x->span, y->span);
   if (have_same_rows && a->kind == ARGUMENT_DIRECT && b->kind == ARGUMENT_DIRECT)

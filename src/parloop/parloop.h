@@ -7,7 +7,9 @@
 #include "mesh/dat.h"
 #include "parloop/plan.h"
 
-/* The data of an argument. It holds a reference to the Dat, or else to the Global's storage. */
+/* The data of an argument, if any. It holds a reference to the Dat, or else to the Global's
+ * storage.
+ */
 typedef struct {
   MirroredDat *dat;
   Span span; /* of a Dat, its ghosts included */
@@ -30,7 +32,8 @@ typedef struct {
   uint64_t overwritten; /* bit i: argument i is stored whole, so its old values are not needed */
   Span maps[LOOP_MAX_OPERANDS];
   size_t max_groups;
-  Storage *partials;
+  size_t spread; /* see WORD_SPREAD */
+  Storage *partials, *scratch;
 
   /* On a distributed set. */
   bool is_agreed;                      /* every rank has got this far */
@@ -47,15 +50,41 @@ struct MirroredParloop {
   Prepared prepared[2]; /* by side_index */
 };
 
-/* NULL for a Global that has no name. */
+/* NULL if it has no name. */
 static inline const char *binding_name(const Binding *binding) {
-  return binding->dat ? array_name(binding->dat->local) : binding->span.storage->name;
+  if (binding->dat) return array_name(binding->dat->local);
+  return binding->span.storage ? binding->span.storage->name : NULL;
 }
 
 static inline MirroredStatus loop_status(const MirroredParloop *loop, MirroredStatus status) {
   if (status != MIRRORED_OK) error_prefix("parloop \"%s\"", loop->name);
   return status;
 }
+
+static inline MirroredStatus argument_status(const MirroredParloop *loop, size_t index,
+                                             MirroredStatus status) {
+  if (status != MIRRORED_OK) error_prefix("parloop \"%s\", argument %zu", loop->name, index);
+  return status;
+}
+
+/* parloop.c */
+void loop_forget_prepared(MirroredParloop *loop);
+void constant_destroy(Constant *constant);
+
+/* bindings.c */
+
+/* ARGUMENT unless a loop over the set can take that data. kind is such as "Global". */
+MirroredStatus loop_check_context(const MirroredSet *set, const char *kind,
+                                  const MirroredArray *array);
+MirroredStatus loop_check_sets(const MirroredSet *set, const MirroredDat *dat,
+                               const MirroredMap *map);
+
+/* Takes references to the new data, and drops those to the old. */
+void loop_bind(MirroredParloop *loop, size_t index, Binding binding);
+
+/* arguments.c: components is all of the Dat's, or one. */
+MirroredStatus loop_add_dat(MirroredParloop *loop, MirroredDat *dat, Range components,
+                            MirroredMap *map, MirroredAccess access);
 
 /* overlap.c: ARGUMENT if the result would depend on the order of the elements. */
 MirroredStatus loop_check_overlaps(MirroredParloop *loop);

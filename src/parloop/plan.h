@@ -29,6 +29,9 @@ typedef struct {
   Phase phases[];
 } Plan;
 
+/* How many a plan keeps busy on a CPU. */
+size_t plan_threads(const MirroredContext *context, const Executor *executor);
+
 /* A reference to the plan for those versions of the signature's maps, which have been checked.
  * Gives NULL if another thread has written one since. */
 MirroredStatus plan_get(const Signature *signature, const uint64_t *versions, const Layout *layout,

@@ -2,7 +2,7 @@
 #include "mesh/reduction.h"
 #include "parloop/parloop.h"
 
-enum { MAX_SLOTS = 1024, MAX_PARTIAL_BYTES = 16 << 20 };
+enum { MAX_SLOTS = 1024, MAX_PARTIAL_BYTES = 16 << 20, MAX_ALL_SCRATCH_BYTES = 256 << 20 };
 
 /* Notes the oldest version that was seen of each map, so that no later one goes unchecked. */
 static MirroredStatus check_maps(const MirroredParloop *loop, Prepared *prepared) {
@@ -11,33 +11,44 @@ static MirroredStatus check_maps(const MirroredParloop *loop, Prepared *prepared
   prepared->overwritten = 0;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
-    MapFacts facts = {.covers = true};
+    MapFacts facts = {.covers = !signature->set->base};
     if (argument->kind == ARGUMENT_INDIRECT) {
-      TRY_IN(map_check(signature->maps[argument->map], argument->access, &facts),
+      TRY_IN(map_check(signature->maps[argument->map], signature->set, signature->region,
+                       argument->access, &facts),
              "parloop \"%s\", argument %zu", loop->name, i);
       uint64_t *version = &prepared->versions[argument->map];
       if (facts.version < *version) *version = facts.version;
     }
-    if (argument->access == MIRRORED_WRITE && facts.covers)
+    if (argument->access == MIRRORED_WRITE && facts.covers && argument_has_whole_rows(argument))
       prepared->overwritten |= UINT64_C(1) << i;
   }
   return MIRRORED_OK;
 }
 
 size_t prepared_groups(const Prepared *prepared, Phase phase) {
-  size_t groups = divide_up(phase.end - phase.first, prepared->layout.group_size);
+  size_t groups =
+      divide_up((phase.end - phase.first) * prepared->spread, prepared->layout.group_size);
   return size_min(groups, phase.is_serial ? 1 : prepared->max_groups);
 }
 
-static MirroredStatus make_partials(MirroredContext *context, Prepared *prepared) {
-  size_t slot_bytes = prepared->layout.slot_bytes;
-  if (!slot_bytes) return MIRRORED_OK;
-  prepared->max_groups =
-      size_min(prepared->max_groups, size_min(MAX_SLOTS, MAX_PARTIAL_BYTES / slot_bytes));
-  size_t slots = 1;
+/* Each group has a slot for partial results, and each worker a place in the scratch. */
+static MirroredStatus make_work_space(MirroredContext *context, const Executor *executor,
+                                      Prepared *prepared) {
+  const Layout *layout = &prepared->layout;
+  const size_t scratch_bytes = layout->scratch_bytes * layout->group_size;
+  size_t most = executor_properties(executor)->max_groups;
+  if (layout->slot_bytes)
+    most = size_min(most, size_min(MAX_SLOTS, MAX_PARTIAL_BYTES / layout->slot_bytes));
+  if (scratch_bytes) most = size_min(most, MAX_ALL_SCRATCH_BYTES / scratch_bytes);
+  if (scratch_bytes && executor_properties(executor)->is_cpu)
+    most = size_min(most, plan_threads(context, executor));
+  prepared->max_groups = size_max(most, 1);
+  size_t groups = 1;
   for (size_t i = 0; i < prepared->plan->phase_count; i++)
-    slots = size_max(slots, prepared_groups(prepared, prepared->plan->phases[i]));
-  return storage_create(context, slots * slot_bytes, &prepared->partials);
+    groups = size_max(groups, prepared_groups(prepared, prepared->plan->phases[i]));
+  if (scratch_bytes) TRY(storage_create(context, groups * scratch_bytes, &prepared->scratch));
+  if (!layout->slot_bytes) return MIRRORED_OK;
+  return storage_create(context, groups * layout->slot_bytes, &prepared->partials);
 }
 
 /* A plan serves one side, so the host need not keep what a device has. */
@@ -56,11 +67,12 @@ static MirroredStatus adopt_plan(const Signature *signature, MirroredSide side,
   }
   if (prepared->layout.order_operand != NO_OPERAND) TRY(move_to(side, plan->order));
   TRY(move_to(side, plan->block_order));
-  prepared->max_groups = executor_properties(context_executor(context, side))->max_groups;
+  const size_t steps = region_most_steps(signature->set->extrusion, signature->region);
+  prepared->spread = prepared->layout.spreads_columns ? size_max(steps, 1) : 1;
   size_t slot_bytes = prepared->layout.slot_bytes;
   if (slot_bytes && set_has_other_ranks(signature->set))
     TRY(storage_create(context, slot_bytes, &prepared->contributions));
-  return make_partials(context, prepared);
+  return make_work_space(context, context_executor(context, side), prepared);
 }
 
 Span prepared_contribution(const Prepared *prepared, const Signature *signature, size_t argument) {
@@ -72,9 +84,10 @@ Span prepared_contribution(const Prepared *prepared, const Signature *signature,
 static void forget_plan(Prepared *prepared) {
   plan_release(prepared->plan);
   storage_release(prepared->partials);
+  storage_release(prepared->scratch);
   prepared->plan = NULL;
   storage_release(prepared->contributions);
-  prepared->partials = prepared->contributions = NULL;
+  prepared->partials = prepared->scratch = prepared->contributions = NULL;
   prepared->is_agreed = false;
   for (size_t i = 0; i < COUNT_OF(prepared->writers); i++) {
     pattern_destroy(prepared->writers[i]);

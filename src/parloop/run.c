@@ -47,6 +47,10 @@ static void add_operands(const MirroredParloop *loop, const Prepared *prepared, 
     job_add(job, span_or_none(prepared->plan->block_order), MIRRORED_READ, "a plan");
   if (layout->partials_operand != NO_OPERAND)
     job_add(job, storage_span(prepared->partials), overwriting, "partial results");
+  if (layout->layers_operand != NO_OPERAND)
+    job_add(job, signature->set->extrusion->layers->span, MIRRORED_READ, "a set's layers");
+  if (layout->scratch_operand != NO_OPERAND)
+    job_add(job, storage_span(prepared->scratch), MIRRORED_WRITE, "the values of large arguments");
 }
 
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
@@ -65,8 +69,8 @@ static MirroredStatus launch_phase(const Prepared *prepared, Phase phase, uint64
                                    Job *job) {
   size_t groups = prepared_groups(prepared, phase);
   size_t group_size = prepared->layout.group_size;
-  words[WORD_FIRST] = phase.first;
-  words[WORD_END] = phase.end;
+  words[WORD_FIRST] = phase.first * prepared->spread;
+  words[WORD_END] = phase.end * prepared->spread;
   words[WORD_WORKERS] = phase.is_serial ? 1 : groups * group_size;
   TRY(job_launch(job, prepared->kernels.run, words, WORD_COUNT, groups, group_size));
   words[WORD_FILLED] = size_max(words[WORD_FILLED], groups);
@@ -100,7 +104,10 @@ static size_t finishing_groups(const MirroredParloop *loop, const Prepared *prep
 static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepared, Part first,
                              Part end, Progress *progress, Job *job) {
   if (!loop->signature.set->size) return MIRRORED_OK;
-  uint64_t words[WORD_COUNT] = {[WORD_HAS_ORDER] = prepared->plan->order != NULL,
+  const Extrusion *extrusion = loop->signature.set->extrusion;
+  uint64_t words[WORD_COUNT] = {[WORD_LAYERS] = extrusion ? extrusion->most_layers : 0,
+                                [WORD_SPREAD] = prepared->spread,
+                                [WORD_HAS_ORDER] = prepared->plan->order != NULL,
                                 [WORD_FILLED] = progress->filled,
                                 [WORD_CONTRIBUTES] = prepared->contributions != NULL};
   for (Part part = first; part < end; part++)

@@ -24,11 +24,12 @@ static size_t entries_per_element(const Footprint *footprint) {
 }
 
 static size_t choose_block_size(const Footprint *footprint, size_t threads) {
-  size_t least = MIN_BLOCK_ENTRIES / size_max(entries_per_element(footprint), 4);
+  size_t least = MIN_BLOCK_ENTRIES / size_max(entries_per_element(footprint), 4) /
+                 size_max(footprint->layers, 1);
   size_t blocks = BLOCKS_PER_THREAD * threads;
   blocks *= size_max(divide_up(footprint->size, blocks * MAX_BLOCK_SIZE), 1);
   size_t size = size_max(divide_up(footprint->size, blocks), size_max(least, 1));
-  return round_up(size, BLOCK_MULTIPLE);
+  return footprint->layers ? size : round_up(size, BLOCK_MULTIPLE);
 }
 
 /* ---- The cost of an order ---- */

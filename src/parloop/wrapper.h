@@ -3,7 +3,8 @@
  *
  *   data<i>, map<m>   the buffers
  *   rows<m>           the map's row for one element
- *   values<i>         what the kernel sees of the argument
+ *   values<i>         what the kernel sees of the argument, and of those joined to it
+ *   step              in a column, how many cells lie below this one
  *   lanes<i>          the same for a batch of elements, [value][lane]
  *   total<i>          what one worker has reduced of a Global, [value][lane] */
 #ifndef PARLOOP_WRAPPER_H
@@ -14,7 +15,7 @@
 void wrapper_write(const Signature *signature, const Layout *layout, const Executor *executor,
                    const Element *element, ProgramSource *source);
 
-/* ---- Between wrapper.c and wrapper_element.c ---- */
+/* ---- Between the files wrapper*.c ---- */
 
 typedef struct {
   const Signature *signature;
@@ -25,7 +26,7 @@ typedef struct {
 
 /* A short piece of generated code. */
 typedef struct {
-  char text[128];
+  char text[192];
 } Phrase;
 
 Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
@@ -33,13 +34,35 @@ Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 /* The head of a loop of `index` up to count. */
 Phrase each(const Writer *writer, const char *index, size_t count);
 
-static inline const char *index_type(size_t rows) {
-  return needs_wide_index(rows) ? "uint64_t" : "uint32_t";
-}
-
 static inline const char *value_type(const Argument *argument) {
   return type_info(argument->type)->c_name;
 }
+
+/* wrapper.c: declares an operand, unless it is NO_OPERAND, or a word. */
+void write_buffer(const Writer *writer, bool is_stored, const char *type, const char *name,
+                  size_t operand);
+void write_word(const Writer *writer, const char *name, Word word);
+
+/* ---- wrapper_cells.c ---- */
+
+/* The type of a map's values. */
+const char *row_type(const MirroredMap *map);
+
+/* The element of that turn. */
+Phrase element_of(const Writer *writer, const char *turn);
+
+/* At file scope, the offsets of extruded maps. */
+void write_offsets(const Writer *writer);
+
+/* Declares rows<m> for a turn; the second also `element`. Not for columns. */
+void write_rows(const Writer *writer, const char *turn);
+void write_indices(const Writer *writer, const char *turn);
+
+/* The same for the turn `at`, in a block that runs once for each of its cells. */
+void open_cells(const Writer *writer);
+void close_cells(const Writer *writer);
+
+/* ---- wrapper_element.c ---- */
 
 /* The file-scope functions that the next two need. */
 void write_helpers(const Writer *writer);
@@ -47,5 +70,17 @@ void write_helpers(const Writer *writer);
 /* Statements that run the element of turn `at`, or the batch that starts there. */
 void write_element(const Writer *writer);
 void write_batch(const Writer *writer);
+
+/* ---- wrapper_globals.c, in the order that they come in a program ---- */
+
+void write_located_types(const Writer *writer);
+void write_globals(const Writer *writer);
+
+/* Adds what one call has left to the totals of that lane. */
+void write_totals(const Writer *writer, const char *lane);
+
+/* From each group's totals to its slot; and, in mirrored_finish, from the slots to the Globals. */
+void write_partials(const Writer *writer);
+void write_results(const Writer *writer);
 
 #endif

@@ -29,8 +29,12 @@ void write_helpers(const Writer *writer) {
   for (size_t i = 0; i < writer->signature->count; i++) {
     const Argument *argument = &writer->signature->arguments[i];
     if (layout_is_atomic(writer->layout, argument)) write_atomic(writer, i);
-    if (!is_staged(writer) || argument->kind == ARGUMENT_GLOBAL || !argument_loads(argument))
+    if (!is_staged(writer) || !argument_is_dat(argument) || !argument_loads(argument)) continue;
+    if (!argument_has_whole_rows(argument)) {
+      text_line(writer->text, "MIRRORED_GATHER_ONE(mirrored_gather%zu, %s, %zu, %zu)", i,
+                value_type(argument), argument->stride, argument->first);
       continue;
+    }
     bool has_vectors = !type_is_complex(argument->type) && type_info(argument->type)->size >= 4;
     text_line(writer->text, "MIRRORED_GATHER%s(mirrored_gather%zu, %s, %zu)",
               has_vectors ? "_PAIRS" : "", i, value_type(argument), argument->components);
@@ -51,30 +55,13 @@ static Phrase in_values(const Argument *argument) {
 }
 
 static Phrase in_data(const Argument *argument, size_t i) {
-  if (argument->kind != ARGUMENT_INDIRECT)
-    return phrase("data%zu[element * %zu + c]", i, argument->components);
-  return phrase("data%zu[(size_t)rows%zu[r] * %zu + c]", i, argument->map, argument->components);
-}
-
-static Phrase element_of(const Writer *writer, const char *turn) {
-  if (writer->layout->order_operand == NO_OPERAND) return phrase("%s", turn);
-  return phrase("has_order ? order[%s] : %s", turn, turn);
+  Phrase row = argument->kind == ARGUMENT_INDIRECT ? phrase("(size_t)rows%zu[r]", argument->map)
+                                                   : phrase("element");
+  Phrase first = argument->first ? phrase("%zu + ", argument->first) : phrase("%s", "");
+  return phrase("data%zu[%s * %zu + %sc]", i, row.text, argument->stride, first.text);
 }
 
 /* ---- Steps ---- */
-
-static void write_rows(const Writer *writer, const char *turn) {
-  for (size_t m = 0; m < writer->signature->map_count; m++) {
-    const MirroredMap *map = writer->signature->maps[m];
-    text_line(writer->text, "const MIRRORED_GLOBAL %s *const rows%zu = map%zu + (%s) * %zu;",
-              index_type(map->to->rows), m, m, turn, map->arity);
-  }
-}
-
-static void write_indices(const Writer *writer, const char *turn) {
-  text_line(writer->text, "const size_t element = %s;", element_of(writer, turn).text);
-  write_rows(writer, turn);
-}
 
 /* Of the two zeros, only -0.0 changes no sum, so that the compiler may drop the first addition. */
 static const char *first_value(const Argument *argument) {
@@ -83,14 +70,32 @@ static const char *first_value(const Argument *argument) {
   return source_identity(argument->access, argument->type);
 }
 
-static void write_values(const Writer *writer, size_t i, bool from_lanes) {
+static void declare_values(const Writer *writer, const Passed *passed) {
+  const Argument *arguments = writer->signature->arguments;
+  const size_t first = passed->arguments.begin;
+  const char *type = value_type(&arguments[first]);
+  const char *space = passed->home == HOME_SCRATCH ? "MIRRORED_GLOBAL " : "";
+  if (passed->home == HOME_SCRATCH) {
+    text_line(writer->text, "%s%s *const values%zu = (%s%s *)(scratch + %zu);", space, type, first,
+              space, type, passed->scratch_offset);
+  } else {
+    text_line(writer->text, "%s values%zu[%zu];", type, first, size_max(passed->width, 1));
+  }
+  for (size_t i = first + 1; i < passed->arguments.end; i++)
+    text_line(writer->text, "%s%s *const values%zu = values%zu + %zu;", space, type, i, i - 1,
+              argument_width(&arguments[i - 1]));
+}
+
+static void fill_values(const Writer *writer, size_t i, bool from_lanes) {
   const Argument *argument = &writer->signature->arguments[i];
   Text *text = writer->text;
-  if (writer->element->arguments[i].is_in_buffer) return;
   Phrase all = each(writer, "k", argument_width(argument));
-  text_line(text, "%s values%zu[%zu];", value_type(argument), i,
-            size_max(argument_width(argument), 1));
-  if (!argument_loads(argument)) {
+  if (!argument_has_data(argument)) {
+    Phrase index = argument->kind == ARGUMENT_LAYER ? phrase("bottom + step")
+                   : from_lanes                     ? element_of(writer, "at + lane")
+                                                    : phrase("element");
+    text_line(text, "values%zu[0] = (%s)(%s);", i, value_type(argument), index.text);
+  } else if (!argument_loads(argument)) {
     text_line(text, "%s values%zu[k] = %s;", all.text, i, first_value(argument));
   } else if (argument->kind == ARGUMENT_GLOBAL) {
     text_line(text, "%s values%zu[k] = %s%zu[k];", all.text, i,
@@ -98,32 +103,42 @@ static void write_values(const Writer *writer, size_t i, bool from_lanes) {
   } else if (from_lanes) {
     text_line(text, "%s values%zu[k] = lanes%zu[k][lane];", all.text, i, i);
   } else {
-    text_line(text, "%s values%zu[%s] = %s;", each_value(writer, argument).text, i,
-              in_values(argument).text, in_data(argument, i).text);
+    Phrase guard = argument_skips(writer->signature, argument)
+                       ? phrase("rows%zu[r] < 0 ? (%s)0 : ", argument->map, value_type(argument))
+                       : phrase("%s", "");
+    text_line(text, "%s values%zu[%s] = %s%s;", each_value(writer, argument).text, i,
+              in_values(argument).text, guard.text, in_data(argument, i).text);
   }
+}
+
+static bool is_unused(const Writer *writer, const Passed *passed) {
+  return writer->signature->arguments[passed->arguments.begin].kind == ARGUMENT_UNUSED;
 }
 
 /* Fills the values, calls the kernel, and adds to the totals of that lane. */
 static void write_call(const Writer *writer, const char *lane, bool from_lanes) {
-  const Signature *signature = writer->signature;
+  const Layout *layout = writer->layout;
   Text *text = writer->text;
-  for (size_t i = 0; i < signature->count; i++) write_values(writer, i, from_lanes);
-  text_printf(text, "%*smirrored_element(", 2 * text->depth, "");
-  for (size_t i = 0; i < signature->count; i++)
-    text_printf(text, "%s%s%zu", i ? ", " : "",
-                writer->element->arguments[i].is_in_buffer ? "data" : "values", i);
-  text_add(text, ");\n");
-  for (size_t i = 0; i < signature->count; i++) {
-    const Argument *argument = &signature->arguments[i];
-    if (!argument_is_reduced_global(argument)) continue;
-    text_line(text, "%s total%zu[k][%s] = %s(total%zu[k][%s], values%zu[k]);",
-              each(writer, "k", argument->components).text, i, lane,
-              source_combiner(argument->access), i, lane, i);
+  for (size_t p = 0; p < layout->passed_count; p++) {
+    const Passed *passed = &layout->passed[p];
+    if (passed->home == HOME_DATA || is_unused(writer, passed)) continue;
+    declare_values(writer, passed);
+    for (size_t i = passed->arguments.begin; i < passed->arguments.end; i++)
+      fill_values(writer, i, from_lanes);
   }
+  text_printf(text, "%*smirrored_element(", 2 * text->depth, "");
+  for (size_t p = 0; p < layout->passed_count; p++) {
+    const Passed *passed = &layout->passed[p];
+    Phrase values =
+        phrase(passed->home == HOME_DATA ? "data%zu" : "values%zu", passed->arguments.begin);
+    text_printf(text, "%s%s", p ? ", " : "", is_unused(writer, passed) ? "0" : values.text);
+  }
+  text_add(text, ");\n");
+  write_totals(writer, lane);
 }
 
 static bool is_stored_dat(const Argument *argument) {
-  return argument->kind != ARGUMENT_GLOBAL && argument_stores(argument);
+  return argument_is_dat(argument) && argument_stores(argument);
 }
 
 static void write_stores(const Writer *writer, bool from_lanes) {
@@ -131,6 +146,8 @@ static void write_stores(const Writer *writer, bool from_lanes) {
     const Argument *argument = &writer->signature->arguments[i];
     if (!is_stored_dat(argument)) continue;
     Phrase all = each_value(writer, argument);
+    if (argument_skips(writer->signature, argument))
+      all = phrase("%s if (rows%zu[r] >= 0)", all.text, argument->map);
     Phrase place = in_data(argument, i);
     Phrase value = from_lanes ? phrase("lanes%zu[%s][lane]", i, in_values(argument).text)
                               : phrase("values%zu[%s]", i, in_values(argument).text);
@@ -148,9 +165,10 @@ static void write_stores(const Writer *writer, bool from_lanes) {
 }
 
 void write_element(const Writer *writer) {
-  write_indices(writer, "at");
+  open_cells(writer);
   write_call(writer, "0", false);
   write_stores(writer, false);
+  close_cells(writer);
 }
 
 /* ---- Batches ---- */
@@ -205,7 +223,7 @@ static void write_staged_batch(const Writer *writer) {
   Text *text = writer->text;
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
-    if (argument->kind == ARGUMENT_GLOBAL) continue;
+    if (!argument_is_dat(argument)) continue;
     text_line(text, "%s lanes%zu[%zu][MIRRORED_LANES] __attribute__((aligned(64)));",
               value_type(argument), i, argument_width(argument));
   }

@@ -10,7 +10,7 @@ for (size_t i = first + MIRRORED_ITEM; i < end; i += GROUP_SIZE) {
   }
   size_t place = i / width;
   const size_t component = i % width;
-  MIRRORED_GLOBAL Value *value = data + rows[place] * width + component;
+  MIRRORED_GLOBAL Value *value = data + rows[place] * stride + skipped + component;
   if (step == PACK) {
     buffer[i] = *value;
   } else if (step == PLACE) {

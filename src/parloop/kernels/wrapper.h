@@ -3,6 +3,31 @@
 #define MIRRORED_EACH(i, count) MIRRORED_UNROLL for (size_t i = 0; i < (count); i++)
 #define MIRRORED_EACH_ROLLED(i, count) for (size_t i = 0; i < (count); i++)
 
+/* ---- Columns ---- */
+
+/* How many offsets an entry has grown by, `step` cells up a periodic column. */
+#define MIRRORED_WRAP(step, quotient, height) \
+  (((step) + (quotient)) % (height) - (quotient) % (height))
+
+/* ---- Defines the type `name` of a value with its place, name_of(value, place), and name_best(a,
+ * b) for `beats`, which is < or >. A NaN wins, and among equal values the least place. ---- */
+
+#define MIRRORED_LOCATED(name, T, Place, beats)                                                 \
+  typedef struct {                                                                              \
+    T value;                                                                                    \
+    Place place;                                                                                \
+  } name;                                                                                       \
+  MIRRORED_FUNCTION name name##_of(T value, Place place) {                                      \
+    name both = {value, place};                                                                 \
+    return both;                                                                                \
+  }                                                                                             \
+  MIRRORED_FUNCTION name name##_best(name a, name b) {                                          \
+    const int a_wins = (a.value beats b.value) | ((a.value != a.value) & (b.value == b.value)); \
+    const int b_wins = (b.value beats a.value) | ((b.value != b.value) & (a.value == a.value)); \
+    const int takes_b = b_wins | (!a_wins & (b.place < a.place));                               \
+    return name##_of(takes_b ? b.value : a.value, takes_b ? b.place : a.place);                 \
+  }
+
 /* ---- Atomics: these define name(place, value), which combines value into *place ---- */
 
 /* The first guess is zero, since a plain load would race with other items' swaps. */
@@ -54,6 +79,14 @@
     const size_t rows[4] = {a, b, c, d};                                                           \
     MIRRORED_EACH(k, components)                                                                   \
     MIRRORED_EACH(lane, 4) lanes[k * MIRRORED_LANES + lane] = data[rows[lane] * (components) + k]; \
+  }
+
+/* The same for one component of rows that have `stride` of them. */
+#define MIRRORED_GATHER_ONE(name, T, stride, component)                                    \
+  MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b, \
+                              size_t c, size_t d) {                                        \
+    const size_t rows[4] = {a, b, c, d};                                                   \
+    MIRRORED_EACH(lane, 4) lanes[lane] = data[rows[lane] * (stride) + (component)];        \
   }
 
 /* Loads two components at a time and transposes them in registers. That takes half the loads and a
