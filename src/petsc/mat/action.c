@@ -107,9 +107,9 @@ MirroredStatus action_run(Action *action, MirroredDat *x, MirroredDat *y) {
   for (size_t i = 0; i < count; i++) {
     own[i] = loop->bindings[arguments[i]].dat;
     (void)mirrored_dat_retain(own[i]);
-    if (!status) status = mirrored_parloop_set_dat(loop, arguments[i], dats[i]);
+    if (status == MIRRORED_OK) status = mirrored_parloop_set_dat(loop, arguments[i], dats[i]);
   }
-  if (!status) status = mirrored_parloop_run(loop);
+  if (status == MIRRORED_OK) status = mirrored_parloop_run(loop);
   for (size_t i = 0; i < count; i++) {
     (void)mirrored_parloop_set_dat(loop, arguments[i], own[i]);
     mirrored_dat_destroy(own[i]);

@@ -4,8 +4,6 @@
 
 #include <mirrored/petsc_mat.h>
 
-static inline PetscErrorCode mat_register(void) {
-  return 0;
-}
+PetscErrorCode mat_register(void);
 
 #endif

@@ -166,12 +166,13 @@ static MirroredStatus lift(Mat mat, const Zeroing *zeroing, MirroredArray *x, Mi
   MirroredStatus status = MIRRORED_OK;
   if (zeroing->zeros_columns) {
     status = flat_create(context, SCALAR_TYPE, x->count, &known);
-    if (!status) status = selection_weigh(&rows, x, known);
-    if (!status) status = apply(self, known, NULL, self->sides.left);
-    if (!status) status = mirrored_array_axpy(mirrored_scalar_real(-1), self->sides.left->owned, b);
+    if (status == MIRRORED_OK) status = selection_weigh(&rows, x, known);
+    if (status == MIRRORED_OK) status = apply(self, known, NULL, self->sides.left);
+    if (status == MIRRORED_OK)
+      status = mirrored_array_axpy(mirrored_scalar_real(-1), self->sides.left->owned, b);
   }
-  if (!status) status = selection_change_weights(&rows, zeroing->diagonal, 0);
-  if (!status) status = selection_weigh(&rows, x, b);
+  if (status == MIRRORED_OK) status = selection_change_weights(&rows, zeroing->diagonal, 0);
+  if (status == MIRRORED_OK) status = selection_weigh(&rows, x, b);
   mirrored_array_destroy(known);
   selection_destroy(&rows);
   return status;
@@ -193,8 +194,8 @@ static MirroredStatus zero(Mat mat, MirroredArray *const *arrays, const void *de
   if (zeroing->zeros_columns)
     status = selection_unite(&self->columns, mat_context(mat), size, zeroing->count, zeroing->rows,
                              0, &columns);
-  if (!status && arrays[0]) status = lift(mat, zeroing, arrays[0], arrays[1]);
-  if (status) {
+  if (status == MIRRORED_OK && arrays[0]) status = lift(mat, zeroing, arrays[0], arrays[1]);
+  if (status != MIRRORED_OK) {
     selection_destroy(&rows);
     selection_destroy(&columns);
     return status;

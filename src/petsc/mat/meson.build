@@ -1,4 +1,16 @@
-petsc_sources += files('action.c', 'common.c', 'matrix_free.c', 'selection.c')
+petsc_sources += files(
+  'action.c',
+  'assembled.c',
+  'common.c',
+  'csr.c',
+  'describe.c',
+  'from_aij.c',
+  'matrix_free.c',
+  'operations.c',
+  'rows.c',
+  'selection.c',
+  'to_aij.c',
+)
 petsc_sources += custom_target(
   'petsc_weigh_text',
   input: 'kernels/weigh.c',

@@ -36,17 +36,18 @@ static MirroredStatus create_objects(Selection *selection, MirroredContext *cont
   MirroredArray *rows = NULL;
   MirroredMap *map = NULL;
   MirroredStatus status = mirrored_set_create(context, selection->count, &some);
-  if (!status) status = mirrored_set_create(context, size, &all);
-  if (!status)
+  if (status == MIRRORED_OK) status = mirrored_set_create(context, size, &all);
+  if (status == MIRRORED_OK)
     status = mirrored_array_create_from(context, INDEX_TYPE, 2, shape, selection->rows, &rows);
-  if (!status) status = mirrored_map_create(some, all, rows, &map);
-  if (!status) status = mirrored_dat_create(some, SCALAR_TYPE, 1, &selection->weights);
-  if (!status)
+  if (status == MIRRORED_OK) status = mirrored_map_create(some, all, rows, &map);
+  if (status == MIRRORED_OK)
+    status = mirrored_dat_create(some, SCALAR_TYPE, 1, &selection->weights);
+  if (status == MIRRORED_OK)
     status = mirrored_array_write(mirrored_dat_owned(selection->weights),
                                   selection->count * sizeof *weights, weights);
-  if (!status) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[0]);
-  if (!status) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[1]);
-  if (!status) status = create_loop(selection, some, map);
+  if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[0]);
+  if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[1]);
+  if (status == MIRRORED_OK) status = create_loop(selection, some, map);
   mirrored_map_destroy(map);
   mirrored_array_destroy(rows);
   mirrored_set_destroy(all);
@@ -81,9 +82,9 @@ MirroredStatus selection_unite(const Selection *old, MirroredContext *context, s
       united->rows && weights
           ? merge(old, count, rows, weight, united, weights)
           : mirrored_private_fail(MIRRORED_ERROR_MEMORY, "no host memory for %zu rows", most);
-  if (!status) status = create_objects(united, context, size, weights);
+  if (status == MIRRORED_OK) status = create_objects(united, context, size, weights);
   free(weights);
-  if (status) selection_destroy(united);
+  if (status != MIRRORED_OK) selection_destroy(united);
   return status;
 }
 
@@ -105,8 +106,9 @@ static MirroredStatus bind_flat(Selection *selection, size_t argument, MirroredA
   MirroredArray *flat = NULL;
   MirroredDat *dat = NULL;
   MirroredStatus status = mirrored_array_reshape(array, 1, &count, &flat);
-  if (!status) status = mirrored_dat_wrap(mirrored_dat_set(selection->idle[0]), flat, &dat);
-  if (!status) status = mirrored_parloop_set_dat(selection->loop, argument, dat);
+  if (status == MIRRORED_OK)
+    status = mirrored_dat_wrap(mirrored_dat_set(selection->idle[0]), flat, &dat);
+  if (status == MIRRORED_OK) status = mirrored_parloop_set_dat(selection->loop, argument, dat);
   mirrored_dat_destroy(dat);
   mirrored_array_destroy(flat);
   return status;
@@ -115,8 +117,8 @@ static MirroredStatus bind_flat(Selection *selection, size_t argument, MirroredA
 /* It runs even with no rows, since y's ghosts must go stale on every rank. */
 MirroredStatus selection_weigh(Selection *selection, MirroredArray *x, MirroredArray *y) {
   MirroredStatus status = bind_flat(selection, X, x);
-  if (!status) status = bind_flat(selection, Y, y);
-  if (!status) status = mirrored_parloop_run(selection->loop);
+  if (status == MIRRORED_OK) status = bind_flat(selection, Y, y);
+  if (status == MIRRORED_OK) status = mirrored_parloop_run(selection->loop);
   (void)mirrored_parloop_set_dat(selection->loop, X, selection->idle[0]);
   (void)mirrored_parloop_set_dat(selection->loop, Y, selection->idle[1]);
   return status;
