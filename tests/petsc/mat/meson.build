@@ -1,1 +1,9 @@
-petsc_test_sources += files()
+petsc_test_sources += files(
+  'assembled.c',
+  'compare.c',
+  'conversions.c',
+  'hoop.c',
+  'mat_refusals.c',
+  'matrix_free.c',
+  'solves.c',
+)
