@@ -159,12 +159,7 @@ PetscErrorCode MatCreateMirroredWithMatrix(MirroredMatrix *matrix, Mat *mat) {
   *mat = NULL;
   CHECK_NOT_NULL(matrix);
   const char *name = mirrored_matrix_name(matrix);
-  const MirroredSet *rows = mirrored_matrix_rows(matrix);
-  const MirroredSet *columns = mirrored_matrix_columns(matrix);
   PetscCall(check_scalar_type("matrix", name, mirrored_matrix_values(matrix)));
-  PetscCheck(rows->transport == columns->transport, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONG,
-             "a Mat's rows and columns have the same ranks, but sets \"%s\" and \"%s\" do not",
-             set_label(rows), set_label(columns));
   PetscCall(assembled_create(matrix, NULL, NULL, mat));
   if (*name) PetscCall(PetscObjectSetName((PetscObject)*mat, name));
   PetscFunctionReturn(PETSC_SUCCESS);

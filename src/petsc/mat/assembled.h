@@ -54,6 +54,9 @@ void assembled_set_host_operations(Mat mat);
 /* Collective. Refuses starts and indices that a walk over the rows could not follow. */
 PetscErrorCode assembled_check_rows(Mat mat);
 
+/* This rank's, which may be fewer than its values. */
+MirroredStatus assembled_count_entries(Mat mat, size_t *count);
+
 /* Collective. A new array like mat's values, with the source's entries in mat's places. Refuses a
  * source that has a value other than zero elsewhere. */
 PetscErrorCode assembled_gather(Mat mat, Mat source, MirroredArray **values);

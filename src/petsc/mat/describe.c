@@ -13,13 +13,20 @@ static PetscErrorCode norm(Mat mat, NormType type, PetscReal *result) {
 
 static PetscErrorCode get_info(Mat mat, MatInfoType type, MatInfo *info) {
   PetscFunctionBegin;
-  double entries = (double)mirrored_array_count(assembled_values(mat));
+  size_t used = 0;
+  MirroredStatus status = assembled_count_entries(mat, &used);
+  if (type == MAT_LOCAL) CALL_LOCAL(status);
+  if (type != MAT_LOCAL) PetscCall(mat_agree(mat, status));
+  double entries[] = {(double)mirrored_array_count(assembled_values(mat)), (double)used};
   if (type != MAT_LOCAL)
-    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &entries, 1, MPI_DOUBLE,
+    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, entries, 2, MPI_DOUBLE,
                                type == MAT_GLOBAL_MAX ? MPI_MAX : MPI_SUM,
                                PetscObjectComm((PetscObject)mat)));
-  *info = (MatInfo){
-      .block_size = 1, .nz_allocated = entries, .nz_used = entries, .assemblies = mat->num_ass};
+  *info = (MatInfo){.block_size = 1,
+                    .nz_allocated = entries[0],
+                    .nz_used = entries[1],
+                    .nz_unneeded = entries[0] - entries[1],
+                    .assemblies = mat->num_ass};
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -4,6 +4,8 @@ petsc_sources += files(
   'common.c',
   'csr.c',
   'describe.c',
+  'free_changes.c',
+  'free_products.c',
   'from_aij.c',
   'matrix_free.c',
   'operations.c',

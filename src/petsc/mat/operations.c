@@ -171,21 +171,28 @@ static PetscErrorCode copy(Mat x, Mat y, MatStructure structure) {
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* The pattern is copied on the host, which is where a matrix reads it. */
+static MirroredStatus duplicate_pattern(MirroredArray *part, bool shares, MirroredArray **result) {
+  const size_t count = mirrored_array_count(part);
+  if (shares) return mirrored_array_reshape(part, 1, &count, result);
+  MirroredPointer held;
+  TRY(mirrored_array_acquire(part, MIRRORED_HOST, MIRRORED_READ, &held));
+  MirroredStatus status = mirrored_array_create_from(
+      mirrored_array_context(part), mirrored_array_type(part), 1, &count, held.read, result);
+  (void)mirrored_pointer_release(&held);
+  return status;
+}
+
 static MirroredStatus duplicate_matrix(MirroredMatrix *matrix, MatDuplicateOption option,
                                        MirroredMatrix **duplicate) {
-  MirroredArray *parts[PARTS_OF_A_MATRIX] = {0};
-  MirroredStatus status = MIRRORED_OK;
-  for (size_t i = 0; i < PARTS_OF_A_MATRIX && status == MIRRORED_OK; i++) {
-    MirroredArray *part = matrix_part(matrix, i);
-    const size_t count = mirrored_array_count(part);
-    if (i != VALUES && option == MAT_SHARE_NONZERO_PATTERN) {
-      status = mirrored_array_reshape(part, 1, &count, &parts[i]);
-      continue;
-    }
-    status = flat_create(mirrored_array_context(part), mirrored_array_type(part), count, &parts[i]);
-    if (status == MIRRORED_OK && (i != VALUES || option == MAT_COPY_VALUES))
-      status = mirrored_array_copy(part, parts[i]);
-  }
+  MirroredArray *parts[PARTS_OF_A_MATRIX] = {0}, *values = mirrored_matrix_values(matrix);
+  MirroredStatus status = flat_create(mirrored_array_context(values), SCALAR_TYPE,
+                                      mirrored_array_count(values), &parts[VALUES]);
+  if (status == MIRRORED_OK && option == MAT_COPY_VALUES)
+    status = mirrored_array_copy(values, parts[VALUES]);
+  for (size_t i = 0; i < VALUES && status == MIRRORED_OK; i++)
+    status =
+        duplicate_pattern(matrix_part(matrix, i), option == MAT_SHARE_NONZERO_PATTERN, &parts[i]);
   if (status == MIRRORED_OK)
     status = mirrored_matrix_create(mirrored_matrix_rows(matrix), mirrored_matrix_columns(matrix),
                                     parts[STARTS], parts[INDICES], parts[VALUES], duplicate);

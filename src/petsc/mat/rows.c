@@ -75,6 +75,14 @@ PetscErrorCode assembled_check_rows(Mat mat) {
   return mat_agree(mat, check_rows(mat));
 }
 
+MirroredStatus assembled_count_entries(Mat mat, size_t *count) {
+  Rows rows;
+  MirroredStatus status = rows_begin(&rows, mat);
+  if (status == MIRRORED_OK) *count = start_of(&rows, mat->rmap->n) - start_of(&rows, 0);
+  rows_end(&rows);
+  return status;
+}
+
 /* ---- One row ---- */
 
 /* PETSc's rows ascend. A column can come twice, as an owned element and as a ghost of it. */

@@ -106,6 +106,30 @@ TEST(assembly_leaves_the_loop_alone_again, FAST_DEVICES) {
   ASSERT_SAME_MAT(mat, hoop.aij);
 }
 
+TEST(mats_of_one_loop_can_be_copied_and_added, FAST_DEVICES) {
+  Hoop hoop = hoop_create(LOPSIDED);
+  const Mat mats[] = {hoop_mat(&hoop, MATRIX_FREE), hoop.aij};
+  Mat sums[2], copies[2];
+  for (size_t i = 0; i < 2; i++) {
+    PETSC_OK(MatShift(mats[i], 2));
+    PETSC_OK(MatDuplicate(mats[i], MAT_COPY_VALUES, &sums[i]));
+    PETSC_OK(MatDuplicate(mats[i], MAT_DO_NOT_COPY_VALUES, &copies[i]));
+    test_defer_petsc(sums[i]);
+    test_defer_petsc(copies[i]);
+    PETSC_OK(MatAXPY(sums[i], number(3, 1), mats[i], SAME_NONZERO_PATTERN));
+    PETSC_OK(MatZeroRows(mats[i], 2, (PetscInt[]){4, 30}, 5, NULL, NULL));
+  }
+  ASSERT_SAME_MAT(copies[0], copies[1]);
+  for (size_t i = 0; i < 2; i++) PETSC_OK(MatCopy(mats[i], copies[i], SAME_NONZERO_PATTERN));
+  ASSERT_SAME_MAT(copies[0], copies[1]);
+
+  Hoop other = hoop_create(SYMMETRIC);
+  PETSC_FAILS(MatAXPY(sums[0], 1, mats[0], SAME_NONZERO_PATTERN), "Dirichlet rows");
+  PETSC_FAILS(MatCopy(hoop_mat(&other, MATRIX_FREE), sums[0], SAME_NONZERO_PATTERN),
+              "differ in their loop");
+  ASSERT_SAME_MAT(sums[0], sums[1]);
+}
+
 static bool hears_of_a_write(Mat mat, MirroredArray *array) {
   const PetscObjectState before = state_of(mat);
   MirroredPointer pointer;

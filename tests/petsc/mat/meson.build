@@ -4,6 +4,6 @@ petsc_test_sources += files(
   'conversions.c',
   'hoop.c',
   'mat_refusals.c',
+  'mat_solves.c',
   'matrix_free.c',
-  'solves.c',
 )

@@ -168,7 +168,7 @@ TEST_LOOP(cg_copies_only_scalars_and_halo_rows, FAST_DEVICES, KINDS) {
   /* A loop reads one ghost node and adds to it. A matrix reads a node from each side. */
   const bool has_halo = hoop.size && (_i == MATRIX_FREE || rank_count > 1);
   const size_t halo = has_halo ? 4 * sizeof(PetscScalar) : 0;
-  const size_t dot = hoop.size ? sizeof(PetscScalar) : 0, norm = hoop.size ? sizeof(PetscReal) : 0;
+  const size_t dot = sizeof(PetscScalar), norm = sizeof(PetscReal);
   for (size_t iterations = 2; iterations < 5; iterations++) {
     PETSC_OK(KSPSetTolerances(ksp, 0, 0, PETSC_DEFAULT, (PetscInt)iterations));
     test_forget_copies();
@@ -228,7 +228,7 @@ TEST_LOOP(a_write_to_the_values_sets_the_pc_up_again, FAST_DEVICES, KINDS) {
   ASSERT_SAME_VEC(x, expected);
 }
 
-/* TS scales and shifts the Jacobian for each step, and undoes that. */
+/* TS duplicates the Jacobian, and makes each step's matrix from the two. */
 TEST_LOOP(implicit_time_steps_match_aij, FAST_DEVICES, KINDS) {
   Hoop hoop = hoop_create(SYMMETRIC);
   const Mat mats[] = {hoop_mat(&hoop, _i), hoop.aij};
@@ -237,6 +237,8 @@ TEST_LOOP(implicit_time_steps_match_aij, FAST_DEVICES, KINDS) {
   for (size_t i = 0; i < 2; i++) {
     TS ts;
     u[i] = right_vec(mats[i], 1);
+    PETSC_OK(
+        MatZeroRowsColumns(mats[i], my_rank ? 0 : LENGTH(fixed_rows), fixed_rows, 0.5, NULL, NULL));
     PETSC_OK(MatScale(mats[i], -1));
     PETSC_OK(TSCreate(hoop.comm, &ts));
     test_defer_petsc(ts);
