@@ -1,4 +1,8 @@
-/* The sets, maps and coordinates of a DMPlex. */
+/* The sets, maps, coordinates and boundary rows of a DMPlex.
+ *
+ * Where a call takes a section and a field, the section is a local one over the DM's points, or
+ * NULL for the DM's own, and the field is 0 if it has none. The plex keeps a reference to the
+ * section, which must not change afterwards. What a map cannot express is an error on all ranks. */
 #ifndef MIRRORED_PETSC_PLEX_H
 #define MIRRORED_PETSC_PLEX_H
 
@@ -11,36 +15,50 @@ MIRRORED_BEGIN_DECLS
 typedef struct MirroredPlex MirroredPlex;
 
 /* Collective. Orders the cells that this rank owns so that neighbours lie close together. dm may be
- * distributed, with any overlap; it is referenced, and must not change. All that the plex gives
- * belongs to it: retain what must outlive it. */
+ * distributed, with any overlap; it is referenced, and its mesh must not change. All that a Get
+ * call gives belongs to the plex: retain what must outlive it. Any output of one may be NULL. */
 MIRRORED_API PetscErrorCode MirroredPlexCreate(DM dm, MirroredContext *context,
                                                MirroredPlex **plex);
 MIRRORED_API PetscErrorCode MirroredPlexDestroy(MirroredPlex **plex);
 
-/* Here and below, any output may be NULL. Entry i of points is the DM's point for cell i. */
+/* Entry i of points is the DM's point for cell i. */
 MIRRORED_API PetscErrorCode MirroredPlexGetCells(MirroredPlex *plex, MirroredSet **cells,
                                                  IS *points);
 
-/* Collective. A node is one value of each component of a field of a local section; field is 0 if
- * it has none. closure gives each cell's nodes in the order of DMPlexVecGetClosure, orientations
- * included. Entry i of offsets is where node i starts in a local Vec. The same section and field
- * give the same objects again. */
+/* Collective. A node is one value of each component of the field, constrained or not. The ghosts
+ * are the other ranks' nodes that this rank's cells reach. Entry i of offsets is where node i
+ * starts in a local Vec.
+ *
+ * closure gives each cell's nodes in the order of DMPlexVecGetClosure, with one difference: if the
+ * field has no symmetries, an edge's nodes are reversed for a cell that sees the edge reversed.
+ * Fields whose nodes and closures are alike get the same set and the same map. */
 MIRRORED_API PetscErrorCode MirroredPlexGetNodes(MirroredPlex *plex, PetscSection section,
                                                  PetscInt field, MirroredSet **nodes,
                                                  MirroredMap **closure, IS *offsets);
 
-/* Collective. The DM's coordinates, as reals, and the map from the cells to them. */
+/* Collective. A copy, in PetscReal, of the coordinates that the DM has at the first call, and the
+ * map from the cells to them. They are on the nodes of the coordinate section, unless they are
+ * localised: then each cell has rows of its own. */
 MIRRORED_API PetscErrorCode MirroredPlexGetCoordinates(MirroredPlex *plex,
                                                        MirroredDat **coordinates,
                                                        MirroredMap **closure);
 
 /* Collective. The owned nodes in the closure of the points that, on any rank, have one of the
  * values in label, or any value if count is 0; with no label, those on the boundary of the whole
- * mesh. They come as ascending global rows of a Vec over a Dat of nodes, all components included,
- * as MatZeroRowsColumnsIS takes them. Free rows with ISDestroy. */
-MIRRORED_API PetscErrorCode MirroredPlexCreateBoundaryIS(MirroredPlex *plex, MirroredSet *nodes,
-                                                         DMLabel label, PetscInt count,
-                                                         const PetscInt values[], IS *rows);
+ * mesh. They come as ascending global rows of a Vec over a Dat of the field, all components
+ * included, as MatZeroRowsColumnsIS takes them. Free rows with ISDestroy. */
+MIRRORED_API PetscErrorCode MirroredPlexCreateBoundaryIS(MirroredPlex *plex, PetscSection section,
+                                                         PetscInt field, DMLabel label,
+                                                         PetscInt count, const PetscInt values[],
+                                                         IS *rows);
+
+/* Collective. Copy, through the host, between a Dat of PetscScalar on the field's nodes and a local
+ * Vec of the section. Only owned values are read. The first sets the field at all of the Vec's
+ * points, and leaves the other fields alone. */
+MIRRORED_API PetscErrorCode MirroredPlexDatToLocal(MirroredPlex *plex, PetscSection section,
+                                                   PetscInt field, MirroredDat *dat, Vec local);
+MIRRORED_API PetscErrorCode MirroredPlexLocalToDat(MirroredPlex *plex, PetscSection section,
+                                                   PetscInt field, Vec local, MirroredDat *dat);
 
 MIRRORED_END_DECLS
 

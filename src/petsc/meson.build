@@ -1,4 +1,4 @@
-petsc_sources = files('package.c', 'sets.c', 'star_forest.c')
+petsc_sources = files('faults.c', 'package.c', 'sets.c', 'star_forest.c')
 foreach part : ['vec', 'mat', 'plex']
   subdir(part)
 endforeach
