@@ -78,6 +78,29 @@ static PetscErrorCode mark_outer_facets(const MirroredPlex *plex, DM dm, PetscIn
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* Collective. DMPlexInterpolate refuses an overlap, so it is shown only the shared vertices. */
+static PetscErrorCode add_facets(DM dm, DM *interpolated) {
+  PetscFunctionBegin;
+  DM clone;
+  Leaves leaves;
+  PetscCall(DMClone(dm, &clone));
+  PetscCall(leaves_get(dm, &leaves));
+  if (leaves.sf) {
+    PetscSF shared;
+    PetscInt first, end, *vertices;
+    PetscCall(DMPlexGetDepthStratum(dm, 0, &first, &end));
+    PetscCall(PetscMalloc1(end - first, &vertices));
+    for (PetscInt vertex = first; vertex < end; vertex++) vertices[vertex - first] = vertex;
+    PetscCall(PetscSFCreateEmbeddedRootSF(leaves.sf, end - first, vertices, &shared));
+    PetscCall(PetscFree(vertices));
+    PetscCall(DMSetPointSF(clone, shared));
+    PetscCall(PetscSFDestroy(&shared));
+  }
+  PetscCall(DMPlexInterpolate(clone, interpolated));
+  PetscCall(DMDestroy(&clone));
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 /* Collective. */
 static PetscErrorCode mark_outside(const MirroredPlex *plex, PetscInt *marks, Faults *faults) {
   PetscFunctionBegin;
@@ -89,7 +112,7 @@ static PetscErrorCode mark_outside(const MirroredPlex *plex, PetscInt *marks, Fa
     PetscCall(mark_outer_facets(plex, plex->dm, marks));
   } else if (depth == 1) {
     DM interpolated;
-    PetscCall(DMPlexInterpolate(plex->dm, &interpolated));
+    PetscCall(add_facets(plex->dm, &interpolated));
     PetscCall(mark_outer_facets(plex, interpolated, marks));
     PetscCall(DMDestroy(&interpolated));
   } else if (depth > 1) {

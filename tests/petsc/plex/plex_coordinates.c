@@ -35,38 +35,23 @@ TEST(coordinates_are_those_of_each_cells_corners, HOST_ONLY) {
   check_coordinates(CUBE(2, 3, .uninterpolated = true), 6, &cells);
 }
 
-TEST(coordinates_may_be_of_higher_order, HOST_ONLY) {
-  DM dm;
-  PetscFE cubic;
-  PetscInt cells;
-  PETSC_OK(DMPlexCreate(PETSC_COMM_WORLD, &dm));
-  PETSC_OK(PetscOptionsInsertString(NULL, "-dm_plex_simplex 0 -dm_plex_box_faces 3,2"));
-  PETSC_OK(DMSetFromOptions(dm));
-  test_defer_petsc(dm);
-  PETSC_OK(PetscFECreateLagrange(PETSC_COMM_SELF, 2, 2, PETSC_FALSE, 3, PETSC_DETERMINE, &cubic));
-  test_defer_petsc(cubic);
-#if PETSC_VERSION_LT(3, 21, 0)
-  PETSC_OK(DMProjectCoordinates(dm, cubic));
-#elif PETSC_VERSION_LT(3, 24, 0)
-  PETSC_OK(DMSetCoordinateDisc(dm, cubic, PETSC_TRUE));
-#else
-  PETSC_OK(DMSetCoordinateDisc(dm, cubic, PETSC_FALSE, PETSC_TRUE));
-#endif
-  check_coordinates(dm, 32, &cells);
-}
-
-static DM create_cylinder(void) {
+static DM create_quadrilaterals(const char *options) {
   DM dm;
   PETSC_OK(DMPlexCreate(PETSC_COMM_WORLD, &dm));
-  PETSC_OK(PetscOptionsInsertString(
-      NULL, "-dm_plex_simplex 0 -dm_plex_box_faces 4,2 -dm_plex_box_bd periodic,none"));
+  PETSC_OK(PetscOptionsInsertString(NULL, "-dm_plex_simplex 0 -dm_plex_box_faces 4,2"));
+  PETSC_OK(PetscOptionsInsertString(NULL, options));
   PETSC_OK(DMSetFromOptions(dm));
   test_defer_petsc(dm);
   return dm;
 }
 
+TEST(coordinates_may_be_of_higher_order, HOST_ONLY) {
+  PetscInt cells;
+  check_coordinates(create_quadrilaterals("-dm_coord_petscspace_degree 3"), 32, &cells);
+}
+
 TEST(no_cell_of_a_periodic_mesh_is_stretched_across_it, HOST_ONLY) {
-  DM dm = create_cylinder();
+  DM dm = create_quadrilaterals("-dm_plex_box_bd periodic,none");
   PetscInt cells;
   const PetscReal *x = check_coordinates(dm, 8, &cells);
   for (PetscInt cell = 0; cell < cells; cell++, x += 8)

@@ -16,7 +16,7 @@ typedef struct {
 } Cube;
 
 DM cube_create(Cube cube);
-#define CUBE(...) cube_create((Cube){__VA_ARGS__})
+#define CUBE(...) cube_create((Cube){.dimension = __VA_ARGS__})
 
 /* Takes dm over. */
 DM distributed(DM dm, int overlap);

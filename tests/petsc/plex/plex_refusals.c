@@ -79,10 +79,14 @@ TEST(sections_that_make_no_map_are_refused, HOST_ONLY) {
   NODES_FAIL(plex, section_by_hand(CUBE(3, 2), 0, (int[4]){1, 1, 1}), 0, "but the DM has");
 
   PetscSection section = section_by_hand(dm, 0, (int[4]){0, 0, 0, 2});
-  if (my_rank == 0) PETSC_OK(PetscSectionSetDof(section, 0, 1));
-  NODES_FAIL(plex, section, 0, "from 1 to 2 nodes");
   if (my_rank == 0) PETSC_OK(PetscSectionSetOffset(section, 0, 2));
   NODES_FAIL(plex, section, 0, "two dofs have offset 2");
+
+  PetscInt cells;
+  PETSC_OK(DMPlexGetHeightStratum(dm, 0, NULL, &cells));
+  section = section_by_hand(dm, 0, (int[4]){0, 0, 0, 2});
+  if (my_rank == 0) PETSC_OK(PetscSectionSetDof(section, cells - 1, 1));
+  NODES_FAIL(plex, section, 0, "from 1 to 2 nodes");
 }
 
 TEST(a_global_section_is_refused, HOST_ONLY) {
