@@ -3,8 +3,8 @@
  *
  * Its operations run on the active side, and may return before the device has finished. A vector is
  * any array of the matrix's context and type that has an element for each owned row or column, such
- * as mirrored_dat_owned(). Where the sets are distributed, the operations are collective, and one
- * thread at a time may use the matrix. */
+ * as mirrored_dat_owned(). Where the sets are distributed, the operations are collective, as is a
+ * write to starts or indices, and one thread at a time may use the matrix. */
 #ifndef MIRRORED_SPARSE_H
 #define MIRRORED_SPARSE_H
 
@@ -37,7 +37,8 @@ MIRRORED_API MirroredArray *mirrored_matrix_indices(MirroredMatrix *matrix);
 MIRRORED_API MirroredArray *mirrored_matrix_values(MirroredMatrix *matrix);
 
 /* y = alpha op(a) x + beta y. y overlaps no input, and is not read if beta is the number zero. The
- * matrix keeps the ghosts of the columns itself, and exchanges them once. */
+ * matrix keeps the ghosts of the columns itself, and exchanges them once. The ranks share an error
+ * only in a structure's first product each way; later, a rank that fails sends NaNs. */
 MIRRORED_API MirroredStatus mirrored_matrix_multiply(MirroredTranspose op, MirroredScalar alpha,
                                                      MirroredMatrix *a, MirroredArray *x,
                                                      MirroredScalar beta, MirroredArray *y);

@@ -25,7 +25,8 @@
  *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *
  * A dialect that has them also defines mirrored_add_real(p, value), an atomic addition of floats or
- * doubles, and a faster MIRRORED_GROUP_REDUCE than that of launch/kernels/common.h.
+ * doubles; MIRRORED_PREFETCH(address), a hint that takes any address; and a faster
+ * MIRRORED_GROUP_REDUCE than that of launch/kernels/common.h.
  *
  * Passing a pointer to a parameter of another type must be an error. */
 #ifndef BACKEND_DIALECT_H

@@ -52,6 +52,13 @@ static inline size_t csr_column(const Csr *csr, size_t entry) {
   return integers_at(csr->indices, entry);
 }
 
+static inline bool csr_names_ghost(const Csr *csr, size_t row) {
+  if (csr->columns == csr->owned) return false;
+  for (size_t k = csr_start(csr, row), end = csr_start(csr, row + 1); k < end; k++)
+    if (csr_column(csr, k) >= csr->owned) return true;
+  return false;
+}
+
 /* What must be known before anything may index with them. columns names that set. */
 MirroredStatus csr_check(const Csr *csr, const char *columns);
 

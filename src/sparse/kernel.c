@@ -26,6 +26,16 @@ typedef struct {
   size_t type, is_wide;
 } Recipe;
 
+#define CONSTANT(name) \
+  { #name, name }
+
+static const struct {
+  const char *name;
+  int value;
+} constants[] = {CONSTANT(BAND_NARROW),       CONSTANT(BAND_WIDE),   CONSTANT(BAND_KIND),
+                 CONSTANT(BAND_FIRST_ROW),    CONSTANT(BAND_ROWS),   CONSTANT(BAND_LEAST_COLUMN),
+                 CONSTANT(BAND_FIRST_OFFSET), CONSTANT(BAND_FIELDS), CONSTANT(BAND_ENTRIES)};
+
 static MirroredStatus generate(const void *bytes, ProgramSource *source) {
   const Recipe *recipe = bytes;
   const Blueprint *blueprint = recipe->blueprint;
@@ -41,6 +51,8 @@ static MirroredStatus generate(const void *bytes, ProgramSource *source) {
   text_line(text, "typedef uint%d_t Index;", recipe->is_wide ? 64 : 32);
   text_line(text, "#define GROUP_SIZE %zu", group_size);
   text_line(text, "#define MIRRORED_SOURCES MIRRORED_PARAMETER(%zu)", blueprint->word_count);
+  for (size_t i = 0; i < COUNT_OF(constants); i++)
+    text_line(text, "#define %s %d", constants[i].name, constants[i].value);
   source_open_run(source, &frame, group_size);
   for (size_t i = 0; i < blueprint->operand_count; i++) {
     Declaration operand = blueprint->operands[i];

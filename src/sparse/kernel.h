@@ -11,7 +11,7 @@ typedef struct {
 } Declaration;
 
 /* A body may use its operands and words by these names, the arithmetic of Value
- * (algebra/kernels/arithmetic.h), Index and GROUP_SIZE. */
+ * (algebra/kernels/arithmetic.h), Index, GROUP_SIZE and the constants of bands.h. */
 typedef struct {
   const char *body;
   const Declaration *operands;

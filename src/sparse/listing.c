@@ -82,19 +82,12 @@ static MirroredStatus as_indices(const Origin *origin, const MirroredArray *arra
   return origin_keep_indices(origin, array->count, indices, converted);
 }
 
-static bool names_ghost(const Csr *csr, size_t row) {
-  for (size_t k = csr_start(csr, row), end = csr_start(csr, row + 1); k < end; k++)
-    if (csr_column(csr, k) >= csr->owned) return true;
-  return false;
-}
-
 MirroredStatus listing_by_rows(const Origin *origin, Listing *listing) {
   const Csr *csr = &origin->csr;
   TRY(as_indices(origin, origin->starts, csr->starts, &listing->starts));
   TRY(as_indices(origin, origin->indices, csr->indices, &listing->indices));
   size_t interior = csr->rows;
-  for (size_t row = 0; csr->columns > csr->owned && row < csr->rows; row++)
-    interior -= names_ghost(csr, row);
+  for (size_t row = 0; row < csr->rows; row++) interior -= csr_names_ghost(csr, row);
   Integers order = {0};
   if (interior == csr->rows)
     return make_passes(origin, csr->starts, order, interior, csr->rows, listing);
@@ -102,7 +95,7 @@ MirroredStatus listing_by_rows(const Origin *origin, Listing *listing) {
   TRY(origin_new_indices(origin, csr->rows, &order));
   size_t next[PASSES] = {0, interior};
   for (size_t row = 0; row < csr->rows; row++)
-    integers_set(order, next[names_ghost(csr, row)]++, row);
+    integers_set(order, next[csr_names_ghost(csr, row)]++, row);
   MirroredStatus status = make_passes(origin, csr->starts, order, interior, csr->rows, listing);
   if (status == MIRRORED_OK) return origin_keep_indices(origin, csr->rows, order, &listing->order);
   free(order.data);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'bands.c',
   'csr.c',
   'edit.c',
   'kernel.c',

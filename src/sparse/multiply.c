@@ -7,9 +7,10 @@
 extern const char sparse_multiply_text[];
 
 static const Declaration operands[] = {
-    {NULL, "alpha"},     {NULL, "beta"},      {"Value", "values"}, {"Value", "x"},
-    {"Value", "y"},      {"Value", "ghosts"}, {"Index", "starts"}, {"Index", "indices"},
-    {"Index", "places"}, {"Index", "order"},  {"Index", "chunks"}};
+    {NULL, "alpha"},      {NULL, "beta"},         {"Value", "values"}, {"Value", "x"},
+    {"Value", "y"},       {"Value", "ghosts"},    {"Index", "starts"}, {"Index", "indices"},
+    {"Index", "places"},  {"Index", "order"},     {"Index", "chunks"}, {"Index", "bands"},
+    {"uint8_t", "turns"}, {"uint16_t", "offsets"}};
 
 static const char *const word_names[] = {"first",     "count",        "owned",         "y_first",
                                          "reads_y",   "reads_ghosts", "is_transposed", "conjugates",
@@ -40,6 +41,14 @@ static const Listing *listing_of(const Call *call) {
   return is_transposed(call) ? &structure->by_columns : &structure->by_rows;
 }
 
+static size_t group_size_of(const Call *call) {
+  return context_executor(matrix_context(call->matrix), call->side)->group_size;
+}
+
+static bool uses_bands(const Call *call, size_t pass) {
+  return pass == PASS_INTERIOR && !is_transposed(call) && group_size_of(call) == 1;
+}
+
 static MirroredStatus get_ready(Call *call) {
   MirroredMatrix *a = call->matrix;
   bool turns = is_transposed(call);
@@ -53,7 +62,8 @@ static MirroredStatus get_ready(Call *call) {
   TRY(matrix_check_apart(call->y, "y", a->values, "values"));
   TRY(matrix_check_apart(call->y, "y", call->coefficients[0].array, "alpha"));
   TRY(matrix_check_apart(call->y, "y", call->coefficients[1].array, "beta"));
-  TRY(structure_prepare(a, turns ? PIECE_BY_COLUMNS : PIECE_BY_ROWS));
+  unsigned bands = uses_bands(call, PASS_INTERIOR) ? PIECE_BANDS : 0;
+  TRY(structure_prepare(a, turns ? PIECE_BY_COLUMNS : PIECE_BY_ROWS | bands));
   return kernel_find(&blueprint, a, call->side, &call->kernel);
 }
 
@@ -69,6 +79,13 @@ static bool reads_ghosts(const Call *call, size_t pass) {
 
 static bool reads_y(const Call *call, size_t pass) {
   return !gives_ghosts(call, pass) && !scalar_is_zero(&call->beta);
+}
+
+/* NULL on a GPU, and for a pass with no lines. */
+static const MirroredArray *chunks_of(const Call *call, size_t pass) {
+  if (group_size_of(call) > 1 || !listing_of(call)->passes[pass].count) return NULL;
+  return uses_bands(call, pass) ? call->matrix->structure.bands.chunks
+                                : listing_of(call)->passes[pass].chunks;
 }
 
 /* The interior pass comes first, so it may claim to write all of y. */
@@ -87,9 +104,12 @@ static void describe(const Call *call, size_t pass, Job *job) {
   kernel_add(job, listing->starts, MIRRORED_READ);
   kernel_add(job, listing->indices, MIRRORED_READ);
   kernel_add(job, listing->places, MIRRORED_READ);
-  kernel_add(job, listing->order, MIRRORED_READ);
-  kernel_add(job, job->executor->group_size == 1 ? listing->passes[pass].chunks : NULL,
-             MIRRORED_READ);
+  Bands bands = uses_bands(call, pass) ? a->structure.bands : (Bands){0};
+  kernel_add(job, bands.table ? NULL : listing->order, MIRRORED_READ);
+  kernel_add(job, chunks_of(call, pass), MIRRORED_READ);
+  kernel_add(job, bands.table, MIRRORED_READ);
+  kernel_add(job, bands.turns, MIRRORED_READ);
+  kernel_add(job, bands.offsets, MIRRORED_READ);
 }
 
 /* As a power of two: enough items to take a line of the mean length in two steps. */
@@ -106,10 +126,10 @@ static MirroredStatus run_pass(const Call *call, size_t index) {
   if (index == PASS_GHOSTS && !pass->count) return MIRRORED_OK;
   Job job;
   describe(call, index, &job);
-  size_t group_size = job.executor->group_size;
-  size_t lane_bits = choose_lanes(pass, group_size);
-  size_t groups = size_min(divide_up(pass->count, group_size >> lane_bits), MOST_GROUPS);
-  if (group_size == 1 && pass->count) groups = pass->chunks->count - 1;
+  size_t lane_bits = choose_lanes(pass, group_size_of(call));
+  const MirroredArray *chunks = chunks_of(call, index);
+  size_t batches = divide_up(pass->count, group_size_of(call) >> lane_bits);
+  size_t groups = chunks ? chunks->count - 1 : size_min(batches, MOST_GROUPS);
   size_t owned = call->matrix->columns->size;
   const uint64_t words[COUNT_OF(word_names)] = {pass->first,
                                                 pass->count,

@@ -6,6 +6,7 @@
 void structure_clear(Structure *structure) {
   listing_clear(&structure->by_rows);
   listing_clear(&structure->by_columns);
+  bands_clear(&structure->bands);
   mirrored_array_destroy(structure->diagonal);
   *structure = (Structure){0};
 }
@@ -66,6 +67,11 @@ static MirroredStatus make_diagonal(MirroredMatrix *matrix, const Origin *origin
 static MirroredStatus make_piece(MirroredMatrix *matrix, const Origin *origin, Piece piece) {
   Structure *structure = &matrix->structure;
   if (piece == PIECE_DIAGONAL) return make_diagonal(matrix, origin);
+  if (piece == PIECE_BANDS) {
+    MirroredStatus status = bands_make(origin, &structure->bands);
+    if (status != MIRRORED_OK) bands_clear(&structure->bands);
+    return status;
+  }
   Listing *listing = piece == PIECE_BY_ROWS ? &structure->by_rows : &structure->by_columns;
   MirroredStatus status =
       (piece == PIECE_BY_ROWS ? listing_by_rows : listing_by_columns)(origin, listing);

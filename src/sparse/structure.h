@@ -6,12 +6,13 @@
 
 #include <mirrored/sparse.h>
 
-#include "sparse/listing.h"
+#include "sparse/bands.h"
 
 typedef enum {
   PIECE_BY_ROWS = 1,
   PIECE_BY_COLUMNS = 2,
-  PIECE_DIAGONAL = 4,
+  PIECE_BANDS = 4,
+  PIECE_DIAGONAL = 8,
 } Piece;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
   bool is_wide;         /* an Index has 64 bits, not 32 */
   unsigned pieces;      /* those that have been made */
   Listing by_rows, by_columns;
+  Bands bands;
 
   /* Indices. The places of row i's diagonal entries are elements diagonal[i] up to diagonal[i + 1]
    * of this same array. A row has several if it also names ghosts that mirror it. */

@@ -9,6 +9,7 @@ info_sources = files(
   'check/operand.c',
   'check/products.c',
   'check/reductions.c',
+  'check/sparse.c',
   'check/trial.c',
   'info.c',
 )

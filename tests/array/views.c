@@ -21,6 +21,19 @@ TEST(view_sees_write_through_base, ANY_DEVICE) {
   ASSERT_COPIED(80, 0);
 }
 
+TEST(a_reshaped_view_shares_the_elements_and_has_its_own_rows, ANY_DEVICE) {
+  MirroredArray *base = TEST_DOUBLES(1, 2, 3, 4, 5, 6, 7), *pairs = NULL, *refused = base;
+  ASSERT_OK(mirrored_array_reshape(test_view(base, 1, 6), 2, (size_t[]){3, 2}, &pairs));
+  TEST_DEFER(pairs);
+  ck_assert_int_eq(mirrored_array_ndim(pairs), 2);
+  test_store(test_view(pairs, 1, 1), MIRRORED_DEVICE, (double[]){8, 9});
+  ASSERT_VALUES(base, 1, 2, 3, 8, 9, 6, 7);
+  ASSERT_COPIED(0, 16);
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_reshape(base, 1, (size_t[]){6}, &refused),
+               "has 7 elements, but that shape has 6");
+  ck_assert_ptr_null(refused);
+}
+
 TEST(base_sees_write_through_view, ANY_DEVICE) {
   MirroredArray *base = TEST_DOUBLES(1, 2, 3, 4);
   test_store(test_view(base, 1, 2), MIRRORED_DEVICE, (double[]){8, 9});

@@ -6,6 +6,10 @@ TEST(a_new_dat_is_zeros_with_a_row_for_each_element, ANY_DEVICE) {
   MirroredDat *dat = test_dat("velocity", set, MIRRORED_FLOAT32, 2, NULL);
   MirroredArray *owned = mirrored_dat_owned(dat);
   ck_assert_uint_eq(mirrored_set_size(set), 3);
+  ck_assert_ptr_eq(mirrored_set_context(set), test_context());
+  ck_assert_ptr_eq(mirrored_dat_set(dat), set);
+  ck_assert_uint_eq(mirrored_dat_components(dat), 2);
+  ck_assert(!mirrored_set_context(NULL) && !mirrored_dat_set(NULL) && !mirrored_dat_components(NULL));
   ck_assert_int_eq(mirrored_array_type(owned), MIRRORED_FLOAT32);
   ck_assert_int_eq(mirrored_array_ndim(owned), 2);
   ck_assert_mem_eq(mirrored_array_shape(owned), ((size_t[]){3, 2}), 2 * sizeof(size_t));

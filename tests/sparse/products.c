@@ -53,6 +53,49 @@ TEST(many_chunks_cover_every_row_once, HOST_ONLY | DEBUG_ONLY | DRIVER_ONLY) {
   check_random(3, MIRRORED_FLOAT64, 1500, 500, 130);
 }
 
+/* Three diagonals, the last `reach` from the first, broken now and then by a row of another shape.
+ * The reference is a plain loop, as a dense matrix would be too large. */
+static MirroredMatrix *check_banded(size_t rows, size_t reach, size_t mean_run) {
+  uint64_t random = rows;
+  Sparse s = {MIRRORED_FLOAT64,
+              rows,
+              rows + reach,
+              0,
+              test_allocate(rows + 1, sizeof(double)),
+              test_allocate(3 * rows, sizeof(double)),
+              random_vector(&random, MIRRORED_FLOAT64, 3 * rows)};
+  Complex *x = random_vector(&random, s.type, s.columns), *y = random_vector(&random, s.type, rows);
+  MirroredArray *output = vector_of(s.type, rows, y);
+  for (size_t row = 0; row < rows; row++) {
+    bool breaks = test_random(&random, mean_run) == 0;
+    size_t columns[] = {row + reach, row, row + 1 + breaks};
+    for (size_t j = breaks ? test_random(&random, 4) : 0; j < 3; j++) {
+      y[row] += 2 * s.values[s.entries] * x[columns[j]];
+      s.indices[s.entries++] = (double)columns[j];
+    }
+    s.starts[row + 1] = (double)s.entries;
+  }
+  MirroredMatrix *a = matrix_of(&s);
+  ASSERT_OK(mirrored_matrix_multiply(MIRRORED_NO_TRANSPOSE, REAL(2), a,
+                                     vector_of(s.type, s.columns, x), REAL(1), output));
+  ASSERT_VECTOR(output, y);
+  return a;
+}
+
+static size_t count_offsets(const MirroredMatrix *a) {
+  return mirrored_array_count(a->structure.bands.offsets);
+}
+
+TEST(a_cpu_reads_no_indices_of_a_stencil_and_narrow_ones_where_they_fit, ANY_DEVICE) {
+  if (test_runs_on(ANY_CUDA | OCLGRIND_ONLY)) test_use_options("strategy=blocks");
+  check_banded(500, 40, 20);
+  ck_assert_uint_eq(count_offsets(check_banded(test_runs_on(SIMULATORS) ? 99 : 30001, 9, 1U << 30)),
+                    0);
+  MirroredMatrix *near = check_banded(200, 60000, 1);
+  ck_assert_uint_eq(count_offsets(near), near->values->count);
+  ck_assert_uint_eq(count_offsets(check_banded(200, 65536, 2)), 0);
+}
+
 TEST(starts_and_indices_may_be_of_any_of_the_four_types, ANY_DEVICE) {
   static const MirroredType types[] = {MIRRORED_INT32, MIRRORED_INT64, MIRRORED_UINT64,
                                        MIRRORED_UINT32, MIRRORED_INT32};

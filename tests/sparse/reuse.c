@@ -63,6 +63,43 @@ TEST(a_write_to_the_structure_is_seen_by_every_operation, ANY_DEVICE) {
   }
 }
 
+TEST(the_bits_of_a_product_do_not_depend_on_the_threads, HOST_ONLY) {
+  enum { SIZE = 9000 };
+  uint64_t random = 1;
+  Sparse sparse = sparse_random(&random, MIRRORED_FLOAT64, SIZE, SIZE, 20, true);
+  int64_t *integers = test_allocate(SIZE + 1 + sparse.entries, sizeof *integers);
+  double *reals = test_allocate(sparse.entries, sizeof *reals);
+  for (size_t i = 0; i <= SIZE; i++) integers[i] = (int64_t)sparse.starts[i];
+  for (size_t k = 0; k < sparse.entries; k++) {
+    integers[SIZE + 1 + k] = (int64_t)sparse.indices[k];
+    reals[k] = sin((double)k);
+  }
+  static double results[2][SIZE];
+  for (size_t i = 0; i < 2; i++) {
+    MirroredContext *context = test_open(i ? "threads=3" : "threads=1");
+    TEST_DEFER(context);
+    const void *data[] = {integers, integers + SIZE + 1, reals, reals, reals};
+    const size_t counts[] = {SIZE + 1, sparse.entries, sparse.entries, SIZE, SIZE};
+    MirroredArray *arrays[LENGTH(data)];
+    for (size_t k = 0; k < LENGTH(data); k++) {
+      ASSERT_OK(mirrored_array_create_from(context, k < 2 ? MIRRORED_INT64 : MIRRORED_FLOAT64, 1,
+                                           &counts[k], data[k], &arrays[k]));
+      TEST_DEFER(arrays[k]);
+    }
+    MirroredSet *set = NULL;
+    MirroredMatrix *a = NULL;
+    ASSERT_OK(mirrored_set_create(context, SIZE, &set));
+    TEST_DEFER(set);
+    ASSERT_OK(mirrored_matrix_create(set, set, arrays[0], arrays[1], arrays[2], &a));
+    TEST_DEFER(a);
+    ASSERT_OK(apply(a, arrays[3], arrays[4]));
+    ASSERT_OK(apply_transpose(a, arrays[4], arrays[3]));
+    ASSERT_OK(mirrored_array_read(arrays[3], sizeof results[i], results[i]));
+  }
+  for (size_t i = 0; i < SIZE; i++)
+    ASSERT_THAT(results[0][i] == results[1][i] && results[0][i] != 0, "element %zu differs", i);
+}
+
 TEST(with_offloading_off_the_device_is_left_alone, DEBUG_ONLY | CUDA_DOUBLE_ONLY) {
   MirroredMatrix *a = small_matrix();
   MirroredArray *x = TEST_DOUBLES(1, 2, 3), *y = TEST_DOUBLES(9, 9, 9);

@@ -27,6 +27,7 @@
 #define MIRRORED_GROUPS mirrored_groups
 #define MIRRORED_ITEM ((size_t)0)
 #define MIRRORED_BARRIER() ((void)0)
+#define MIRRORED_PREFETCH(address) __builtin_prefetch(address)
 
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"

@@ -61,6 +61,11 @@ typedef signed char mirrored_int8;
 #define MIRRORED_UNROLL_IF_SHORT(bound)
 #endif
 
+/* A CPU has one address space, and Clang's hint reaches it. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+#define MIRRORED_PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#endif
+
 #define mirrored_swap32(p, expected, desired) atomic_cmpxchg(p, expected, desired)
 #define mirrored_add32(p, value) atomic_add(p, value)
 #ifdef cl_khr_int64_base_atomics

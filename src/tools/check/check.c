@@ -27,6 +27,7 @@ bool check_resource(const char *resource) {
   check_reductions(&session);
   check_expressions(&session);
   check_products(&session);
+  check_sparse(&session);
   check_loops(&session);
 
   printf("%zu passed, %zu failed\n", session.passed, session.failed);

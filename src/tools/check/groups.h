@@ -11,6 +11,7 @@ void check_elementwise(Session *session);
 void check_reductions(Session *session);
 void check_expressions(Session *session);
 void check_products(Session *session);
+void check_sparse(Session *session);
 void check_loops(Session *session);
 
 #endif

@@ -60,6 +60,7 @@ typedef enum {
   OWNED_SET,
   OWNED_MAP,
   OWNED_DAT,
+  OWNED_MATRIX,
   OWNED_LOOP,
 } OwnedKind;
 

@@ -146,6 +146,23 @@ TEST_LOOP(a_loop_has_no_spills_and_atomics_only_if_it_has_no_colours, HOST_ONLY,
   ck_assert(!has_instruction(".cas."));
 }
 
+TEST_LOOP(a_sparse_matrix_has_no_spills_and_no_atomics, HOST_ONLY, 4) {
+  dress_context(STRATEGY_ATOMICS);
+  MirroredType type = (MirroredType)(MIRRORED_FLOAT32 + _i);
+  MirroredSet *set = NULL;
+  MirroredMatrix *a = NULL;
+  ASSERT_OK(mirrored_set_create(test_context(), 4, &set));
+  TEST_DEFER(set);
+  ASSERT_OK(mirrored_matrix_create(set, set, test_array(MIRRORED_INT32, 5, NULL),
+                                   square(MIRRORED_INT32), square(type), &a));
+  TEST_DEFER(a);
+  MirroredScalar two = mirrored_scalar_integer(2);
+  ASSERT_COMPILES(
+      mirrored_matrix_multiply(MIRRORED_NO_TRANSPOSE, two, a, square(type), two, square(type)));
+  ck_assert(has_instruction("st.shared.") && !has_instruction("atom."));
+  ASSERT_COMPILES(mirrored_matrix_read_diagonal(a, square(type)));
+}
+
 TEST(a_planted_spill_is_seen, HOST_ONLY) {
   dress_context(STRATEGY_ATOMICS);
   static const char source[] =
