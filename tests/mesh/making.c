@@ -9,7 +9,8 @@ TEST(a_new_dat_is_zeros_with_a_row_for_each_element, ANY_DEVICE) {
   ck_assert_ptr_eq(mirrored_set_context(set), test_context());
   ck_assert_ptr_eq(mirrored_dat_set(dat), set);
   ck_assert_uint_eq(mirrored_dat_components(dat), 2);
-  ck_assert(!mirrored_set_context(NULL) && !mirrored_dat_set(NULL) && !mirrored_dat_components(NULL));
+  ck_assert(!mirrored_set_context(NULL) && !mirrored_dat_set(NULL) &&
+            !mirrored_dat_components(NULL));
   ck_assert_int_eq(mirrored_array_type(owned), MIRRORED_FLOAT32);
   ck_assert_int_eq(mirrored_array_ndim(owned), 2);
   ck_assert_mem_eq(mirrored_array_shape(owned), ((size_t[]){3, 2}), 2 * sizeof(size_t));

@@ -116,7 +116,8 @@ static MirroredMatrix *ring_matrix(void) {
   MirroredSet *set = ring_set("nodes");
   return matrix_on(set, set,
                    &(Sparse){MIRRORED_FLOAT64, 4, 5, 8, (double[]){0, 2, 4, 6, 8},
-                             (double[]){0, 1, 1, 2, 2, 3, 3, 4}, (Complex[]){1, 2, 1, 2, 1, 2, 1, 2}},
+                             (double[]){0, 1, 1, 2, 2, 3, 3, 4},
+                             (Complex[]){1, 2, 1, 2, 1, 2, 1, 2}},
                    MIRRORED_INT32, MIRRORED_INT32);
 }
 

@@ -7,7 +7,8 @@ typedef struct {
   size_t longest; /* row, which decides how many work-items share one on a GPU */
 } Case;
 
-static const Case cases[] = {{MIRRORED_FLOAT64, 3}, {MIRRORED_FLOAT64, 12}, {MIRRORED_COMPLEX64, 160}};
+static const Case cases[] = {
+    {MIRRORED_FLOAT64, 3}, {MIRRORED_FLOAT64, 12}, {MIRRORED_COMPLEX64, 160}};
 
 /* It is prime, so a row's evenly spaced columns never repeat. */
 enum { SIZE = 523, SPACING = 37, ZEROED_EVERY = 7 };
@@ -34,15 +35,17 @@ static Model model_create(Trial *trial, const Case *test) {
   size_t entries = 0;
   for (size_t row = 0; row < SIZE; row++) {
     size_t length = row < SIZE / 2 ? 3 : 1 + trial_random(trial) % test->longest;
-    for (size_t j = 0; j < length; j++) m.indices[entries++] = (int32_t)((row + j * SPACING) % SIZE);
+    for (size_t j = 0; j < length; j++)
+      m.indices[entries++] = (int32_t)((row + j * SPACING) % SIZE);
     m.starts[row + 1] = (int32_t)entries;
   }
   m.values = operand_vector(trial, "values", test->type, entries, 1);
   MirroredSet *set = NULL;
   must(trial, mirrored_set_create(trial_context(trial), SIZE, &set));
   trial_own(trial, OWNED_SET, set);
-  must(trial, mirrored_matrix_create(set, set, integers(trial, SIZE + 1, m.starts),
-                                     integers(trial, entries, m.indices), m.values.array, &m.matrix));
+  must(trial,
+       mirrored_matrix_create(set, set, integers(trial, SIZE + 1, m.starts),
+                              integers(trial, entries, m.indices), m.values.array, &m.matrix));
   trial_own(trial, OWNED_MATRIX, m.matrix);
   return m;
 }
@@ -76,8 +79,9 @@ static void check_zeroing(Trial *trial, const Model *m) {
   trial_step(trial, "zeroing rows and columns");
   int32_t rows[SIZE / ZEROED_EVERY + 1];
   for (size_t i = 0; i < COUNT_OF(rows); i++) rows[i] = (int32_t)i * ZEROED_EVERY;
-  must(trial, mirrored_matrix_zero_rows_and_columns(m->matrix, integers(trial, COUNT_OF(rows), rows),
-                                                    mirrored_scalar_real(2), NULL, NULL));
+  must(trial,
+       mirrored_matrix_zero_rows_and_columns(m->matrix, integers(trial, COUNT_OF(rows), rows),
+                                             mirrored_scalar_real(2), NULL, NULL));
   for (int32_t row = 0; row < SIZE; row++)
     for (int32_t k = m->starts[row]; k < m->starts[row + 1]; k++)
       if (row % ZEROED_EVERY == 0 || m->indices[k] % ZEROED_EVERY == 0)
