@@ -126,7 +126,7 @@ endif
 if have_poisson and mpiexec.found()
   petsc_ranks = executable(
     'petsc-ranks',
-    ['blas/petsc_ranks.c', 'blas/vectors.c'],
+    ['blas/petsc_ranks.c', 'blas/vectors.c', 'harness/turns.c'],
     dependencies: [harness_dep, petsc_deps],
   )
   blas_sources += files('blas/petsc.c')
@@ -162,6 +162,25 @@ if openmp_dep.found()
       dependencies: [laplacian_dep, harness_dep, openmp_dep],
     )
   endforeach
+endif
+
+# ---- PETSc's solvers ----
+
+if have_poisson and mpiexec.found()
+  ksp_ranks = executable(
+    'ksp-ranks',
+    ['ksp/ranks.c', 'ksp/solver.c', 'harness/turns.c'],
+    dependencies: [harness_dep, petsc_deps],
+  )
+  executable(
+    'bench-ksp',
+    ['ksp/main.c', 'ksp/solver.c'],
+    c_args: [
+      '-DMPIEXEC="@0@"'.format(mpiexec.full_path()),
+      '-DKSP_RANKS="@0@"'.format(ksp_ranks.full_path()),
+    ],
+    dependencies: [harness_dep, mirrored_petsc_dep],
+  )
 endif
 
 # ---- Halos ----

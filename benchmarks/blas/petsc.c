@@ -24,19 +24,8 @@ static void close_ranks(Vectors *vectors) {
 }
 
 Vectors *open_petsc(int rank_count) {
-  setenv("OPENBLAS_NUM_THREADS", "1", 1); /* each rank has one core */
-  setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 0);
-  setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 0);
-  setenv("OMPI_MCA_hwloc_base_use_hwthreads_as_cpus", "1", 0);
-  setenv("OMPI_MCA_pml", "ob1", 0); /* these three keep Open MPI off the network */
-  setenv("OMPI_MCA_btl", "^tcp,openib,ofi,uct", 0);
-  setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
-
   Ranks *ranks = allocate(1, sizeof *ranks);
   ranks->base = (Vectors){apply, close_ranks};
-  Label number = label("%d", rank_count);
-  ranks->mpiexec = child_start((const char *[]){MPIEXEC, "-n", number.text, PETSC_RANKS, NULL});
-  if (child_read_number(&ranks->mpiexec) != rank_count)
-    fail("PETSc did not start on %d ranks", rank_count);
+  ranks->mpiexec = child_start_ranks(MPIEXEC, PETSC_RANKS, rank_count);
   return &ranks->base;
 }

@@ -14,6 +14,10 @@ typedef struct {
 /* words is the program's path, its arguments, then NULL. */
 Child child_start(const char *const *words);
 
+/* Starts a program that takes turns as turns.h says, and waits until it is ready. mpiexec does not
+ * start from a process that has started MPI. */
+Child child_start_ranks(const char *mpiexec, const char *program, int ranks);
+
 /* Reads a line that holds one number. */
 double child_read_number(const Child *child);
 
