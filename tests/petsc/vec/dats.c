@@ -195,3 +195,33 @@ TEST(a_standard_vec_lends_its_memory_to_a_serial_set, FAST_DEVICES) {
   ASSERT_OK(mirrored_pointer_release(&pointer));
   PETSC_OK(VecRestoreMirroredDat(x, &dat));
 }
+
+/* The Dat of a standard Vec is a copy, whose ghosts must reach their owners first. */
+TEST(increments_to_ghosts_reach_any_vec, FAST_DEVICES) {
+  Line line = short_line();
+  Vec vecs[] = {line_vec(&line, NULL), line_standard_vec(&line)};
+  for (size_t i = 0; i < LENGTH(vecs); i++) {
+    MirroredDat *dat;
+    vec_count_from(vecs[i], 1);
+    PETSC_OK(VecGetMirroredDat(vecs[i], line.nodes, 1, MIRRORED_INC, &dat));
+    array_count_from(test_view(mirrored_dat_local(dat), 4, 2), MIRRORED_DEVICE, 10);
+    ASSERT_OK(mirrored_dat_combine_ghosts_begin(dat, MIRRORED_INC));
+    ASSERT_OK(mirrored_dat_combine_ghosts_end(dat));
+    PETSC_OK(VecRestoreMirroredDat(vecs[i], &dat));
+    ASSERT_ENTRIES(vecs[i], 12, 2, 3, 14);
+  }
+}
+
+TEST(a_restore_under_a_held_pointer_can_be_made_again, FAST_DEVICES) {
+  Vec x = vec_of_type(PETSC_COMM_SELF, 4, VECSTANDARD);
+  MirroredDat *dat;
+  MirroredPointer pointer;
+  PETSC_OK(VecGetMirroredDat(x, test_set("serial", 4), 1, MIRRORED_WRITE, &dat));
+  fill_with_three(dat);
+  ASSERT_OK(
+      mirrored_array_acquire(mirrored_dat_owned(dat), MIRRORED_HOST, MIRRORED_READ, &pointer));
+  PETSC_FAILS(VecRestoreMirroredDat(x, &dat), "pointer");
+  ASSERT_OK(mirrored_pointer_release(&pointer));
+  PETSC_OK(VecRestoreMirroredDat(x, &dat));
+  ASSERT_ENTRIES(x, 3, 3, 3, 3);
+}

@@ -9,13 +9,14 @@
 #include "petsc/vec/line.h"
 #include "petsc/vec/operations.h"
 
-enum { VECS = 7, STEPS = 500, MOST_ROWS = 12 };
+enum { VECS = 7, STEPS = 700, MOST_ROWS = 12 };
 
 typedef struct {
   Line line;
   Vec ours[VECS], twins[VECS];
   uint64_t shared, own; /* random states: the same on every rank, and this rank's */
   int seed, step;
+  bool was_done[OPERATIONS];
   char story[200]; /* for a failure */
 } Model;
 
@@ -92,8 +93,11 @@ static void operate(Model *m, const size_t *which) {
   Operands twins = ours;
   ours.w = m->ours[which[0]], ours.x = m->ours[which[1]], ours.y = m->ours[which[2]];
   twins.w = m->twins[which[0]], twins.x = m->twins[which[1]], twins.y = m->twins[which[2]];
-  for (size_t i = 0; i < MOST_OPERANDS; i++) {
-    size_t v = operation == MAXPY ? (which[0] + 1 + pick(m, VECS - 1)) % VECS : pick(m, VECS);
+  /* PETSc's own VecMDot may hand a Vec that follows itself to the BLAS, with a stride of 0. */
+  for (size_t i = 0, v = which[1]; i < MOST_OPERANDS; i++) {
+    size_t last = v;
+    while (v == last || (v == which[0] && (operation == MAXPY || operation == MAXPBY)))
+      v = pick(m, VECS);
     ours.many[i] = m->ours[v], twins.many[i] = m->twins[v];
   }
   /* Which aliases PETSc refuses depends on its version. */
@@ -104,6 +108,7 @@ static void operate(Model *m, const size_t *which) {
   }
   ASSERT_THAT(!operation_apply(operation, &ours), "%s: %s", m->story, test_petsc_error());
   for (size_t i = 0; i < MOST_OPERANDS; i++) compare_numbers(m, ours.results[i], twins.results[i]);
+  m->was_done[operation] = true;
   settle(m, which[0], operation < FIRST_INEXACT);
 }
 
@@ -196,4 +201,6 @@ TEST_LOOP(random_operations_agree_with_standard_vecs, FAST_DEVICES, 2) {
   for (size_t v = 1; v < VECS; v++) scribble(&m, v, true);
   for (m.step = 0; m.step < STEPS; m.step++) take_step(&m);
   for (size_t v = 0; v < VECS; v++) compare(&m, v);
+  for (Operation op = 0; op < OPERATIONS; op++)
+    ASSERT_THAT(m.was_done[op], "seed %d never does %s", m.seed, operation_name(op));
 }

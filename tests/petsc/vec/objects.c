@@ -98,6 +98,46 @@ TEST(vecs_of_two_contexts_work_together, FAST_DEVICES) {
   ASSERT_ENTRIES(x, 5, 10, 15, 20);
 }
 
+TEST(a_vec_made_by_name_joins_those_that_exist, FAST_DEVICES) {
+  Vec first, second;
+  PETSC_OK(VecCreateMirroredWithArray(PETSC_COMM_SELF,
+                                      test_array(PetscMirroredScalarType(), 4, NULL), &first));
+  test_defer_petsc(first);
+  PETSC_OK(VecCreate(PETSC_COMM_SELF, &second));
+  test_defer_petsc(second);
+  PETSC_OK(VecSetSizes(second, 4, 4));
+  PETSC_OK(VecSetType(second, VECMIRRORED));
+  ASSERT_THAT(mirrored_array_context(vec_array(second)) == test_context(), "it is on another");
+}
+
+static int event_count(const char *name) {
+  PetscLogEvent event;
+  PetscEventPerfInfo info;
+  PETSC_OK(PetscLogEventGetId(name, &event));
+  PETSC_OK(PetscLogEventGetPerfInfo(0, event, &info));
+  return info.count;
+}
+
+TEST(loops_halos_and_copies_are_events_in_petscs_log, FAST_DEVICES) {
+  static const char *const names[] = {"MirroredLoop", "MirroredHaloBeg", "MirroredHaloEnd",
+                                      "MirroredToDevice", "MirroredToHost"};
+  PETSC_OK(PetscLogDefaultBegin());
+  Line line = line_create(4, (Weights){0, 0, 0});
+  Vec x = line_vec(&line, NULL), y = vec_duplicate(x);
+  int counts[LENGTH(names)];
+  for (size_t i = 0; i < LENGTH(names); i++) counts[i] = event_count(names[i]);
+  uint64_t copies = test_counter(MIRRORED_COPIES);
+  vec_count_from(x, 1);
+  for (int i = 0; i < 3; i++) PETSC_OK(line_run(&line, x, y));
+  ASSERT_THAT(vec_norm(y, NORM_1) > 0, "the loop did nothing");
+  for (size_t i = 0; i < LENGTH(names); i++) counts[i] = event_count(names[i]) - counts[i];
+  ASSERT_EQUAL(counts[0], 3);
+  ASSERT_EQUAL(counts[1], 1);
+  ASSERT_EQUAL(counts[2], 1);
+  ASSERT_EQUAL(counts[3] + counts[4], test_counter(MIRRORED_COPIES) - copies);
+  ASSERT_THAT(test_one_buffer() || (counts[3] && counts[4]), "a direction has no copies");
+}
+
 /* ---- Lifetimes ---- */
 
 static uint64_t bytes_in_use(void) {

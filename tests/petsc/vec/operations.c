@@ -59,6 +59,63 @@ static void set_random(const Operands *o) {
   PETSC_OK(PetscRandomDestroy(&random));
 }
 
+/* w += a x, through an array that stands in for w's own. */
+static void add_placed(const Operands *o) {
+  PetscInt rows;
+  PetscScalar *entries;
+  PETSC_OK(VecGetLocalSize(o->w, &rows));
+  PetscScalar *mine = test_allocate((size_t)rows, sizeof *mine);
+  if (o->w == o->x) return;
+  PETSC_OK(VecPlaceArray(o->w, mine));
+  PETSC_OK(VecAXPY(o->w, o->a[0], o->x));
+  PETSC_OK(VecResetArray(o->w));
+  PETSC_OK(VecGetArray(o->w, &entries));
+  for (PetscInt i = 0; i < rows; i++) entries[i] += mine[i];
+  PETSC_OK(VecRestoreArray(o->w, &entries));
+}
+
+static void take_logarithm(const Operands *o) {
+  PETSC_OK(VecAbs(o->w));
+  PETSC_OK(VecShift(o->w, NUMBER(1, 1)));
+  PETSC_OK(VecLog(o->w));
+}
+
+#if PETSC_VERSION_GE(3, 20, 0)
+
+static PetscErrorCode scale_and_add(Operands *o) {
+  return VecMAXPBY(o->w, o->count, o->a, o->a[MOST_OPERANDS - 1], o->many);
+}
+
+/* The scalars choose the norm, and which Vecs are given. */
+static PetscErrorCode weigh_errors(Operands *o) {
+  bool choices[5];
+  for (int i = 0; i < 5; i++) choices[i] = PetscRealPart(o->a[i]) > 0;
+  PetscReal norms[3];
+  PetscInt counts[3];
+  PetscErrorCode code = VecErrorWeightedNorms(
+      o->w, o->x, choices[0] ? o->y : NULL, choices[1] ? NORM_2 : NORM_INFINITY, 0.5,
+      choices[2] ? o->many[0] : NULL, 0.25, choices[3] ? o->many[1] : NULL, choices[4] ? 1.5 : -1,
+      &norms[0], &counts[0], &norms[1], &counts[1], &norms[2], &counts[2]);
+  for (int i = 0; !code && i < 3; i++)
+    o->results[i] = norms[i], o->results[3 + i] = (PetscReal)counts[i];
+  return code;
+}
+
+#else
+
+static PetscErrorCode scale_and_add(Operands *o) {
+  PETSC_OK(VecScale(o->w, o->a[MOST_OPERANDS - 1]));
+  return VecMAXPY(o->w, o->count, o->a, o->many);
+}
+
+/* Until then it is no operation of a Vec. */
+static PetscErrorCode weigh_errors(Operands *o) {
+  (void)o;
+  return 0;
+}
+
+#endif
+
 static PetscErrorCode apply(Operation operation, Operands *o, PetscReal *reals, PetscBool *flag) {
   switch (operation) {
   case SET: return VecSet(o->w, o->a[0]);
@@ -93,6 +150,11 @@ static PetscErrorCode apply(Operation operation, Operands *o, PetscReal *reals, 
   case SQRT_ABS: return VecSqrtAbs(o->w);
   case NORMALIZE: return VecNormalize(o->w, reals);
   case SQUARE: return VecPow(o->w, 2);
+  case EXP: return VecExp(o->w);
+  case MAXPBY: return scale_and_add(o);
+  case ERROR_NORMS: return weigh_errors(o);
+  case LOG: take_logarithm(o); break;
+  case PLACED: add_placed(o); break;
   case SET_VALUES: set_values(o); break;
   case SPLIT_REDUCTIONS: reduce_in_two_halves(o); break;
   case EXTREMES: find_extremes(o); break;
