@@ -35,7 +35,7 @@ MIRRORED_API PetscErrorCode VecMirroredGetArray(Vec vec, MirroredArray **array);
 
 /* Collective. Any Vec as a Dat of set, with that many components, until it is restored; leave the
  * Vec alone meanwhile. access is what you will do to the owned rows: with WRITE, they start with
- * unspecified values.
+ * unspecified values, and INC, MIN and MAX count as READ_WRITE.
  *
  * A Vec that has a Dat of that set gives it. One on a serial set lends its memory, if it is of the
  * set's context or no VECMIRRORED. Any other is copied in unless for WRITE, and out unless for

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "array/array.h"
 #include "base/pages.h"
 
 enum { POISON = 0xFF };
@@ -32,7 +33,8 @@ static void protect_block(const Storage *storage, MirroredSide side, PageAccess 
 static void protect_as_held(const Storage *storage, MirroredSide side, Range range) {
   for (Range pages = pages_of(storage, range); !range_is_empty(pages);) {
     Range alike = pages;
-    PageAccess access = PAGES_CLOSED;
+    PageAccess access =
+        side == MIRRORED_HOST && storage->keeps_host_open ? PAGES_WRITABLE : PAGES_CLOSED;
     for (size_t i = 0; i < storage->hold_count; i++) {
       const Hold *hold = &storage->holds[i];
       Range held = pages_of(storage, hold->range);
@@ -116,4 +118,12 @@ void guard_unhold(Storage *storage, Hold *hold) {
   hold->range = (Range){0};
   if (hold->access != MIRRORED_READ) update_shadow(storage, hold->side, range);
   protect_as_held(storage, hold->side, range);
+}
+
+void mirrored_private_keep_host_open(const MirroredArray *array) {
+  Storage *storage = array->span.storage;
+  if (!storage->is_guarded) return;
+  lock_take(&storage->lock);
+  storage->keeps_host_open = true;
+  lock_give(&storage->lock);
 }

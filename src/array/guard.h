@@ -29,4 +29,9 @@ void guard_poison(Storage *storage, Range range, State sides);
 /* Just before the hold, which is in the storage's list, is removed. */
 void guard_unhold(Storage *storage, Hold *hold);
 
+/* Unlike the rest, it takes the lock, and any array. From now on a host pointer's pages stay open
+ * after its release, for a library that is known to use them then. Stale bytes are still poisoned.
+ */
+MIRRORED_API void mirrored_private_keep_host_open(const MirroredArray *array);
+
 #endif

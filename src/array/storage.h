@@ -40,6 +40,7 @@ typedef struct Storage {
   Range arriving; /* covers all that is marked as on the host while its copy is still queued */
   Range lost;     /* covers all that should have arrived from a device that failed */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
+  bool keeps_host_open;   /* see guard.h */
   char *shadows[2];
   Ghosts *ghosts;           /* a list; see ghosts.h */
   struct Watcher *watchers; /* likewise; see watch.h */

@@ -1,11 +1,14 @@
 /* PETSc's arrays: getting one is acquiring a host pointer, and placing one is borrowing it. */
+#include "array/guard.h"
 #include "petsc/vec/mirror.h"
 
 /* ---- Getting ---- */
 
-/* The host's block stays where it is, so each acquisition gives the same address. */
+/* The host's block stays where it is, so each acquisition gives the same address. PETSc relies on
+ * that even after a restore, as in DMCompositeGetAccess. */
 static PetscErrorCode acquire(Mirror *mirror, MirroredAccess access) {
   PetscFunctionBegin;
+  mirrored_private_keep_host_open(mirror->entries.array);
   CALL_LOCAL(
       mirrored_array_acquire(mirror->entries.array, MIRRORED_HOST, access, &mirror->pointer));
   mirror->access = access == MIRRORED_READ ? MIRRORED_READ : MIRRORED_READ_WRITE;

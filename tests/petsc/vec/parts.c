@@ -1,5 +1,6 @@
 /* Vecs that are parts of others: sub-vectors, nests and the two ends of a scatter. */
-#include <math.h>
+#include <petscdmcomposite.h>
+#include <petscdmda.h>
 
 #include "petsc/vec/line.h"
 
@@ -130,4 +131,30 @@ TEST(a_scatter_to_all_makes_its_own_vec, FAST_DEVICES) {
   PETSC_OK(VecScatterEnd(plan, x, all, INSERT_VALUES, SCATTER_FORWARD));
   ASSERT_EQUAL(vec_norm(all, NORM_1), 21 * rank_count);
   ASSERT_AVAILABLE(vec_array(x), MIRRORED_ON_BOTH);
+}
+
+/* PETSc places pieces of the whole's array in the parts, and has restored it before they are used.
+ * The parts are several pages long, so that the debug device could trap. */
+TEST(the_parts_of_a_composite_write_through, FAST_DEVICES) {
+  enum { ROWS = 1500 };
+  test_use_as_default_context();
+  DM pack, grid;
+  PETSC_OK(DMCompositeCreate(PETSC_COMM_WORLD, &pack));
+  test_defer_petsc(pack);
+  PETSC_OK(DMDACreate1d(PETSC_COMM_WORLD, DM_BOUNDARY_NONE, ROWS, 1, 0, NULL, &grid));
+  test_defer_petsc(grid);
+  PETSC_OK(DMSetUp(grid));
+  PETSC_OK(DMSetVecType(grid, VECMIRRORED));
+  PETSC_OK(DMSetVecType(pack, VECMIRRORED));
+  for (int i = 0; i < 2; i++) PETSC_OK(DMCompositeAddDM(pack, grid));
+  Vec whole, u, p;
+  PETSC_OK(DMCreateGlobalVector(pack, &whole));
+  test_defer_petsc(whole);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(1), vec_array(whole)));
+  for (int turn = 1; turn <= 2; turn++) {
+    PETSC_OK(DMCompositeGetAccess(pack, whole, &u, &p));
+    PETSC_OK(VecAXPY(u, 2, p));
+    PETSC_OK(DMCompositeRestoreAccess(pack, whole, &u, &p));
+    ASSERT_EQUAL(vec_norm(whole, NORM_1), (2 + 2 * turn) * ROWS);
+  }
 }
