@@ -72,7 +72,7 @@ static void describe(const Edit *edit, Job *job) {
 }
 
 static bool exchanges(const Edit *edit) {
-  return edit->step == ZERO_BOTH && edit->matrix->columns->transport;
+  return edit->step == ZERO_BOTH && edit->marks && edit->matrix->columns->transport;
 }
 
 /* The marks go to the ghosts, and so does x if there is one. Returns how many routes that makes. */
@@ -118,7 +118,7 @@ static MirroredStatus exchange(Edit *edit) {
 static MirroredStatus run(Edit *edit, MirroredStatus status) {
   bool lifts = edit->x && edit->b;
   if (status == MIRRORED_OK) status = rehearse(edit);
-  bool sends_x = exchanges(edit) && lifts;
+  bool sends_x = edit->step == ZERO_BOTH && lifts;
   TRY(matrix_agree(edit->matrix, status, (uint8_t)(edit->step + sends_x)));
   if (exchanges(edit)) TRY(exchange(edit));
   Job job;
@@ -175,7 +175,7 @@ MirroredStatus mirrored_matrix_write_diagonal(MirroredMatrix *matrix, MirroredAr
 /* diagonal has no data if the rows need no entry there. */
 static MirroredStatus mark(const MirroredMatrix *matrix, const MirroredArray *rows, Integers list,
                            Integers diagonal, uint8_t *marks) {
-  for (size_t i = 0; i < rows->count; i++) {
+  for (size_t i = 0; list.data && i < rows->count; i++) {
     if (!integers_are_below(list, i, matrix->rows->size))
       return FAIL_ARGUMENT("array \"%s\" holds %s at element %zu, but set \"%s\" owns %zu rows",
                            builtin_label(rows, "rows"), integers_spell(list, i).text, i,

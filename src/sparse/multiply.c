@@ -83,7 +83,7 @@ static bool reads_y(const Call *call, size_t pass) {
 
 /* NULL on a GPU, and for a pass with no lines. */
 static const MirroredArray *chunks_of(const Call *call, size_t pass) {
-  if (group_size_of(call) > 1 || !listing_of(call)->passes[pass].count) return NULL;
+  if (group_size_of(call) != 1 || !listing_of(call)->passes[pass].count) return NULL;
   return uses_bands(call, pass) ? call->matrix->structure.bands.chunks
                                 : listing_of(call)->passes[pass].chunks;
 }
@@ -126,9 +126,9 @@ static MirroredStatus run_pass(const Call *call, size_t index) {
   if (index == PASS_GHOSTS && !pass->count) return MIRRORED_OK;
   Job job;
   describe(call, index, &job);
-  size_t lane_bits = choose_lanes(pass, group_size_of(call));
   const MirroredArray *chunks = chunks_of(call, index);
-  size_t batches = divide_up(pass->count, group_size_of(call) >> lane_bits);
+  size_t lane_bits = choose_lanes(pass, group_size_of(call));
+  size_t batches = divide_up(pass->count << lane_bits, job.executor->group_size);
   size_t groups = chunks ? chunks->count - 1 : size_min(batches, MOST_GROUPS);
   size_t owned = call->matrix->columns->size;
   const uint64_t words[COUNT_OF(word_names)] = {pass->first,

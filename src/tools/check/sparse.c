@@ -57,6 +57,11 @@ static void check_product(Trial *trial, const Model *m, MirroredTranspose op) {
   Number alpha = number_as(type, 0.75 - 0.5 * I), beta = number_as(type, -1.5 + 0.25 * I);
   Operand x = operand_vector(trial, "x", type, SIZE, 1);
   Operand y = operand_vector(trial, "y", type, SIZE, 1);
+  /* A first product takes the matrix, its plan and x to the device. */
+  must(trial, mirrored_matrix_multiply(op, mirrored_scalar_real(1), m->matrix, x.array,
+                                       mirrored_scalar_real(0), y.array));
+  operand_write(trial, &y);
+  trial_forget_copies(trial);
   operand_guard(trial, &y);
   must(trial, mirrored_matrix_multiply(op, number_to_scalar(type, alpha), m->matrix, x.array,
                                        number_to_scalar(type, beta), y.array));
@@ -71,6 +76,7 @@ static void check_product(Trial *trial, const Model *m, MirroredTranspose op) {
     }
   }
   expect_values(trial, &y, 4 * (double)m->test->longest);
+  expect_copied(trial, y.bytes, y.bytes);
   expect_guards_intact(trial, &y);
   trial_release(trial, mark);
 }

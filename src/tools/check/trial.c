@@ -67,6 +67,10 @@ void expect_copied(Trial *trial, size_t to_device, size_t to_host) {
                up, down, to_device, to_host);
 }
 
+void trial_forget_copies(Trial *trial) {
+  read_counters(trial);
+}
+
 void trial_expect_two_buffers(Trial *trial) {
   trial->has_two_buffers = true;
 }

@@ -46,6 +46,7 @@ void must(Trial *trial, MirroredStatus status);
 
 /* Bytes copied since the last call, where each side has a buffer; else there must be none. */
 void expect_copied(Trial *trial, size_t to_device, size_t to_host);
+void trial_forget_copies(Trial *trial);
 
 /* Borrowed memory can have two sides where the context's own arrays have one. */
 void trial_expect_two_buffers(Trial *trial);
