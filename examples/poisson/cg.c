@@ -109,7 +109,7 @@ static void destroy(Cg *cg) {
 static MirroredStatus combine(const Cg *cg) {
   MirroredArray *const results[] = {cg->sums, cg->residual};
   const MirroredAccess accesses[] = {MIRRORED_INC, MIRRORED_MAX};
-  return mirrored_set_combine(cg->system->nodes, 2, results, accesses);
+  return mirrored_set_combine(cg->system->part->nodes, 2, results, accesses);
 }
 
 /* On one rank this only queues work: nothing waits or copies. */
@@ -120,13 +120,13 @@ static MirroredStatus iterate(Cg *cg) {
   return mirrored_expression_run(cg->step);
 }
 
-static MirroredStatus read_residual(const Cg *cg, CgOutcome *outcome) {
+static MirroredStatus read_residual(const Cg *cg, Outcome *outcome) {
   TRY(mirrored_array_read(cg->residual, sizeof outcome->residual, &outcome->residual));
   outcome->converged = outcome->residual <= TOLERANCE;
   return MIRRORED_OK;
 }
 
-static MirroredStatus prepare(Cg *cg, CgOutcome *outcome) {
+static MirroredStatus prepare(Cg *cg, Outcome *outcome) {
   /* While p is zero an iteration leaves u and r alone, but it compiles, plans and uploads all that
    * the timed ones need. */
   TRY(iterate(cg));
@@ -137,14 +137,11 @@ static MirroredStatus prepare(Cg *cg, CgOutcome *outcome) {
   return read_residual(cg, outcome);
 }
 
-static MirroredStatus converge(Cg *cg, size_t node_count, CgOutcome *outcome) {
+static MirroredStatus converge(Cg *cg, Outcome *outcome) {
   /* Without rounding, one iteration for each node would do. */
-  const size_t most_iterations = 10000 + 20 * node_count;
-  const uint64_t to_device = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_DEVICE);
-  const uint64_t to_host = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_HOST);
-  const uint64_t exchanges = mirrored_context_counter(cg->context, MIRRORED_HALO_EXCHANGES);
-  const double began = seconds_now();
+  const size_t most_iterations = 10000 + 20 * cg->system->part->whole_node_count;
   double shown = -INFINITY;
+  TRY(outcome_begin(outcome, cg->context));
 
   while (!outcome->converged && isfinite(outcome->residual) &&
          outcome->iterations < most_iterations) {
@@ -157,24 +154,15 @@ static MirroredStatus converge(Cg *cg, size_t node_count, CgOutcome *outcome) {
     outcome->iterations += ITERATIONS_PER_READ;
     TRY(read_residual(cg, outcome));
   }
-  TRY(mirrored_context_synchronize(cg->context));
-
-  outcome->seconds = seconds_now() - began;
-  outcome->bytes_to_device =
-      mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_DEVICE) - to_device;
-  outcome->bytes_to_host = mirrored_context_counter(cg->context, MIRRORED_BYTES_TO_HOST) - to_host;
-  outcome->halo_exchanges =
-      mirrored_context_counter(cg->context, MIRRORED_HALO_EXCHANGES) - exchanges;
-  return MIRRORED_OK;
+  return outcome_end(outcome, cg->context);
 }
 
-MirroredStatus cg_solve(MirroredContext *context, System *system, size_t node_count,
-                        CgOutcome *outcome) {
-  *outcome = (CgOutcome){0};
-  Cg cg = {.context = context, .system = system};
+MirroredStatus cg_solve(System *system, Outcome *outcome) {
+  *outcome = (Outcome){.traffic = system->part->traffic};
+  Cg cg = {.context = mirrored_set_context(system->part->nodes), .system = system};
   MirroredStatus status = create(&cg);
   if (status == MIRRORED_OK) status = prepare(&cg, outcome);
-  if (status == MIRRORED_OK) status = converge(&cg, node_count, outcome);
+  if (status == MIRRORED_OK) status = converge(&cg, outcome);
   destroy(&cg);
   return status;
 }

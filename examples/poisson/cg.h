@@ -5,20 +5,8 @@
 
 #include "system.h"
 
-typedef struct {
-  bool converged;
-  size_t iterations;
-  double residual;
-  /* The rest cover the iterations alone, on this rank. */
-  double seconds;
-  uint64_t bytes_to_device;
-  uint64_t bytes_to_host;
-  uint64_t halo_exchanges;
-} CgOutcome;
-
 /* Collective. Solves for the system's u at the interior nodes. Overwrites its load and its
- * diagonal. node_count is that of all ranks together. */
-MirroredStatus cg_solve(MirroredContext *context, System *system, size_t node_count,
-                        CgOutcome *outcome);
+ * diagonal. */
+MirroredStatus cg_solve(System *system, Outcome *outcome);
 
 #endif

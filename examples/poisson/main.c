@@ -1,7 +1,8 @@
 /* mirrored-poisson: Poisson's equation on a Gmsh mesh, on any of Mirrored's devices and any number
- * of MPI ranks. To see the library at work, read part.c, system.c, cg.c and kernels/. */
+ * of MPI ranks. To see the library at work, read part.c, system.c, cg.c, ksp.c and kernels/. */
 #include "cg.h"
 #include "console.h"
+#include "ksp.h"
 #include "options.h"
 #include "part.h"
 #include "petsc_session.h"
@@ -21,28 +22,33 @@ static bool succeeded(MirroredStatus status) {
   return status == MIRRORED_OK || FAIL("%s", mirrored_last_error());
 }
 
+static bool solve_system(System *system, const Options *options, Outcome *outcome) {
+  if (!options->uses_ksp) return succeeded(cg_solve(system, outcome));
+  TRY_PETSC(ksp_solve(system, options, outcome));
+  return true;
+}
+
 /* Collective. Stores the solution at each of the part's nodes in u. */
-static bool solve_part(MirroredContext *context, const Part *part, Report *report, double *u) {
+static bool solve_part(const Part *part, const Options *options, Outcome *outcome, double *u) {
   show_progress("compiling the kernels");
   System system;
-  bool solved =
-      all_succeeded(
-          succeeded(system_create(context, &part->mesh, part->nodes, report->solution, &system))) &&
-      all_succeeded(succeeded(cg_solve(context, &system, part->whole_node_count, &report->cg)) &&
-                    succeeded(system_read_solution(&system, u)));
+  bool solved = all_succeeded(succeeded(system_create(part, options->solution, &system))) &&
+                all_succeeded(solve_system(&system, options, outcome) &&
+                              succeeded(system_read_solution(&system, u)));
   system_destroy(&system);
   return solved;
 }
 
 /* Collective. Stores the solution at each of the whole mesh's nodes in the first rank's u. */
-static bool solve(MirroredContext *context, Report *report, double *u) {
+static bool solve(MirroredContext *context, const Options *options, Report *report, double *u) {
   double began = seconds_now();
   Part part;
   bool solved = part_create(context, report->mesh, &part);
   double *owned = calloc(part.mesh.node_count + 1, sizeof *owned);
   solved = all_succeeded(solved && (owned || FAIL("out of memory"))) &&
-           solve_part(context, &part, report, owned) && all_succeeded(part_gather(&part, owned, u));
-  report->setup_seconds = seconds_now() - began - report->cg.seconds;
+           solve_part(&part, options, &report->outcome, owned) &&
+           all_succeeded(part_gather(&part, owned, u));
+  report->setup_seconds = seconds_now() - began - report->outcome.seconds;
   if (solved) report_add_up(report, &part);
   free(owned);
   part_destroy(&part);
@@ -59,9 +65,12 @@ static bool measure_error(Report *report, const double *u) {
   }
   report->rms_error = sqrt(squares / (double)mesh->node_count);
   bool finite = isfinite(squares);
-  if (!report->cg.converged || !finite)
-    return FAIL("%s: no convergence: the residual is %g after %zu iterations", mesh->name,
-                finite ? report->cg.residual : NAN, report->cg.iterations);
+  const Outcome *outcome = &report->outcome;
+  if (!outcome->converged || !finite)
+    return FAIL("%s: no convergence: the residual is %g after %zu iterations%s%s", mesh->name,
+                finite ? outcome->residual : NAN, outcome->iterations,
+                outcome->reason ? "; KSP's reason is " : "",
+                outcome->reason ? outcome->reason : "");
   return true;
 }
 
@@ -87,7 +96,8 @@ static bool run_on(MirroredContext *context, const Options *options) {
   report.mesh_seconds = seconds_now() - began;
 
   double *u = done ? calloc(mesh.node_count + 1, sizeof *u) : NULL;
-  done = all_succeeded(done && (u || FAIL("out of memory"))) && u && solve(context, &report, u) &&
+  done = all_succeeded(done && (u || FAIL("out of memory"))) && u &&
+         solve(context, options, &report, u) &&
          all_succeeded(!is_first_rank() || write_results(options, &report, u));
   free(u);
   mesh_free(&mesh);
@@ -113,22 +123,24 @@ static bool describe_program(const Options *options) {
   return flush_output();
 }
 
-static int obey(int argc, char **argv) {
-  Options options;
-  if (!all_succeeded(options_parse(argc, argv, &options))) return EXIT_USAGE;
-  bool done = options.help || options.version
-                  ? all_succeeded(!is_first_rank() || describe_program(&options))
-                  : run(&options);
+static int obey(const Options *options) {
+  bool done = options->help || options->version
+                  ? all_succeeded(!is_first_rank() || describe_program(options))
+                  : run(options);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+/* PETSc needs its options to start, but only then can the ranks agree on who reports a bad one. */
 int main(int argc, char **argv) {
-  if (!petsc_begin()) {
+  Options options;
+  const bool parsed = options_parse(argc, argv, &options);
+  if (!parsed) options.petsc_count = 0;
+  if (!petsc_begin(&options)) {
     print_failure();
     return EXIT_FAILURE;
   }
   ranks_begin();
-  int status = obey(argc, argv);
+  int status = all_succeeded(parsed) ? obey(&options) : EXIT_USAGE;
   ranks_end();
   petsc_end();
   return status;

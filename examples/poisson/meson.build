@@ -1,4 +1,4 @@
-poisson_element_kernels = files('kernels/laplacian.c', 'kernels/assemble.c')
+poisson_element_kernels = files('kernels/laplacian.c', 'kernels/assemble.c', 'kernels/stiffness.c')
 poisson_embedded = {
   'triangle': files('kernels/triangle.c') + poisson_element_kernels,
   'tetrahedron': files('kernels/tetrahedron.c') + poisson_element_kernels,
@@ -9,14 +9,17 @@ poisson_embedded = {
 }
 
 poisson_sources = files(
+  'aij.c',
   'cg.c',
   'console.c',
   'geometry.c',
   'gmsh.c',
   'gmsh_file.c',
+  'ksp.c',
   'main.c',
   'mesh.c',
   'options.c',
+  'outcome.c',
   'part.c',
   'partition.c',
   'petsc_session.c',

@@ -2,6 +2,7 @@
 
 #include "console.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,12 @@ void options_print_help(void) {
        "                            them (default: $MIRRORED_DEVICE, else auto)\n"
        "  --solution linear|smooth  linear is reproduced to rounding error, smooth (the default)\n"
        "                            to second order\n"
+       "  --operator matrix-free|assembled\n"
+       "                            solve with PETSc's KSP, multiplying by a loop or a sparse "
+       "matrix\n"
+       "  -ksp_..., -pc_...         solve with KSP, and pass it the option (default: -ksp_type cg\n"
+       "                            -pc_type jacobi -ksp_rtol 1e-12 --operator matrix-free)\n"
+       "  -log_view                 print PETSc's profile, which has the loops and the copies\n"
        "  --output FILE.vtu         write the solution and its error for ParaView\n"
        "  --json                    print the report as JSON\n"
        "  --version                 print the library's version\n"
@@ -42,10 +49,43 @@ static bool parse_solution(const char *text, Solution *solution) {
   return FAIL("--solution takes linear or smooth, not \"%s\"", text);
 }
 
+static bool parse_operator(const char *text, Options *options) {
+  options->uses_ksp = true;
+  options->assembled = strcmp(text, "assembled") == 0;
+  return options->assembled || strcmp(text, "matrix-free") == 0 ||
+         FAIL("--operator takes matrix-free or assembled, not \"%s\"", text);
+}
+
+/* An inner solver's options have a prefix, as in -sub_pc_type. */
+static bool is_for_ksp(const char *word) {
+  return isalpha((unsigned char)word[1]) &&
+         (strstr(word, "ksp_") || strstr(word, "pc_") || strncmp(word, "-mg_", 4) == 0 ||
+          strncmp(word, "-mat_", 5) == 0);
+}
+
+/* Only PETSc knows which of its options take a value, so this goes by the next word's looks. */
+static bool is_petsc_value(const char *word) {
+  if (!word) return false;
+  if (word[0] == '-') return isdigit((unsigned char)word[1]) || word[1] == '.';
+  const char *suffix = strrchr(word, '.');
+  return !suffix || strcmp(suffix, ".msh") != 0;
+}
+
+static bool parse_petsc(char **argv, int *at, Options *options) {
+  if (options->petsc_count == MOST_PETSC_OPTIONS)
+    return FAIL("there are more than %d options for PETSc", MOST_PETSC_OPTIONS);
+  PassedOption *option = &options->petsc[options->petsc_count++];
+  option->name = argv[*at];
+  if (is_petsc_value(argv[*at + 1])) option->value = argv[++*at];
+  options->uses_ksp |= is_for_ksp(option->name);
+  return true;
+}
+
 /* Reads the option at argv[*at], as `--name VALUE` or `--name=VALUE`, and steps over its value. */
 static bool parse_valued(char **argv, int *at, Options *options) {
-  enum { REFINE, DEVICE, SOLUTION, OUTPUT, COUNT };
-  static const char *const names[COUNT] = {"--refine", "--device", "--solution", "--output"};
+  enum { REFINE, DEVICE, SOLUTION, OPERATOR, OUTPUT, COUNT };
+  static const char *const names[COUNT] = {"--refine", "--device", "--solution", "--operator",
+                                           "--output"};
 
   const char *word = argv[*at];
   size_t length = strcspn(word, "=");
@@ -53,8 +93,8 @@ static bool parse_valued(char **argv, int *at, Options *options) {
   while (which < COUNT && (strncmp(word, names[which], length) != 0 || names[which][length]))
     which++;
   if (which == COUNT)
-    return FAIL("unknown option \"%s\"; the options are --refine, --device, --solution, --output, "
-                "--json, --version and --help",
+    return FAIL("unknown option \"%s\"; the options are --refine, --device, --solution, "
+                "--operator, --output, --json, --version, --help, -ksp_..., -pc_... and -log_view",
                 word);
 
   const char *value = word[length] ? word + length + 1 : argv[++*at];
@@ -63,6 +103,7 @@ static bool parse_valued(char **argv, int *at, Options *options) {
   switch (which) {
   case REFINE: return parse_refinements(value, &options->refinements);
   case SOLUTION: return parse_solution(value, &options->solution);
+  case OPERATOR: return parse_operator(value, options);
   case DEVICE: options->device = value; return true;
   default: options->output = value; return true;
   }
@@ -85,6 +126,8 @@ bool options_parse(int argc, char **argv, Options *options) {
       options->help = true;
     } else if (strcmp(word, "--version") == 0) {
       options->version = true;
+    } else if (is_for_ksp(word) || strcmp(word, "-log_view") == 0) {
+      if (!parse_petsc(argv, &at, options)) return false;
     } else if (!parse_valued(argv, &at, options)) {
       return false;
     }

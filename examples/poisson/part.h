@@ -1,23 +1,24 @@
-/* One rank's part of the mesh, in the rows of a distributed set. */
+/* One rank's part of the mesh, as the sets, map and coordinates of a DMPlex. */
 #ifndef POISSON_PART_H
 #define POISSON_PART_H
 
 #include "mesh.h"
+#include "outcome.h"
 
 #include <mirrored/petsc.h>
 
-/* What this rank sends to update the ghosts of one float64 for each node and to sum them back. */
 typedef struct {
-  uint64_t messages;
-  uint64_t bytes;
-} Traffic;
-
-typedef struct {
-  Mesh mesh; /* the nodes that this rank owns, with no points; its cells also name the ghosts */
-  MirroredSet *nodes;
+  DM dm;
+  MirroredPlex *plex;
+  MirroredSet *cells, *nodes; /* these four belong to the plex */
+  MirroredMap *cell_nodes;
+  MirroredDat *coordinates;
+  PetscInt first_row; /* the owned nodes are the global rows from this one on */
+  IS boundary;        /* those of them that have no equation */
+  Mesh mesh;          /* the owned nodes, with no points or cells */
   size_t whole_node_count;
   PetscSF origins; /* from the whole mesh's nodes, on the first rank, to the owned ones */
-  Traffic traffic;
+  Traffic traffic; /* of a loop over the cells */
 } Part;
 
 /* Collective. Only the first rank's whole mesh counts. Destroy the part even if this fails. */

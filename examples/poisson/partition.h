@@ -4,25 +4,19 @@
 
 #include "mesh.h"
 
+#include <petscdmplex.h>
 #include <petscsf.h>
 
-/* One rank's cells, and every vertex of theirs. A vertex that ranks share has one owner. */
-typedef struct {
-  PetscInt cell_count;
-  PetscInt vertex_count;
-  int32_t *cells;    /* [cell_count][dimension + 1] vertices */
-  PetscInt *origins; /* [vertex_count]: which of the whole mesh's nodes each is */
-  PetscSF points;    /* over the cells, then the vertices; its leaves belong to other ranks */
-} Partition;
+#define BOUNDARY_LABEL "boundary"
 
-/* Collective. On the other ranks, whole is empty but for its dimension. Destroy the partition even
- * if this fails. */
-PetscErrorCode partition_create(const Mesh *whole, Partition *partition);
-void partition_destroy(Partition *partition);
+/* Collective. On the other ranks, whole is empty but for its dimension. The DM has cells and
+ * vertices only, the unit coordinates, and a label on the boundary's vertices. Each of its points
+ * is a leaf of migration, whose root is that point of the whole mesh; on one rank there is none. */
+PetscErrorCode partition_create(const Mesh *whole, DM *dm, PetscSF *migration);
 
-/* Collective. The same sharing as `points`, over the vertices alone, with vertex v at index
- * numbering[v]. */
-PetscErrorCode partition_create_vertex_sf(const Partition *partition, const int64_t *numbering,
-                                          PetscSF *vertices);
+/* Collective. An SF from the whole mesh's nodes to the first `count` of the vertices whose offsets
+ * in the coordinate section are given. */
+PetscErrorCode partition_link_origins(const Mesh *whole, DM dm, PetscSF migration, IS offsets,
+                                      PetscInt count, PetscSF *origins);
 
 #endif

@@ -1,6 +1,6 @@
 #include "petsc_session.h"
 
-#include <petscsys.h>
+#include <mirrored/petsc.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,15 +54,35 @@ static PetscErrorCode initialise(void) {
   return code;
 }
 
-bool petsc_begin(void) {
+bool petsc_begin(const Options *options) {
   if (!was_launched()) configure_lone_open_mpi();
   /* With threads, PETSc's partitioner cuts the mesh differently in each run. */
   setenv("SCOTCH_PTHREAD_NUMBER", "1", 0);
+  for (int i = 0; i < options->petsc_count; i++)
+    if (PetscOptionsSetValue(NULL, options->petsc[i].name, options->petsc[i].value))
+      return FAIL("PETSc does not take the option \"%s\"", options->petsc[i].name);
   if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
       PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || initialise() ||
-      PetscPushErrorHandler(keep_message, NULL))
+      PetscPushErrorHandler(keep_message, NULL) || PetscMirroredInitializePackage())
     return FAIL("PETSc could not start");
   return true;
+}
+
+PetscErrorCode petsc_check_options_were_used(const Options *options) {
+  PetscFunctionBeginUser;
+  int used[MOST_PETSC_OPTIONS] = {0};
+  for (int i = 0; i < options->petsc_count; i++) {
+    PetscBool here;
+    PetscCall(PetscOptionsUsed(NULL, options->petsc[i].name + 1, &here));
+    used[i] = here;
+  }
+  PetscCallMPI(
+      MPI_Allreduce(MPI_IN_PLACE, used, MOST_PETSC_OPTIONS, MPI_INT, MPI_MAX, PETSC_COMM_WORLD));
+  for (int i = 0; i < options->petsc_count; i++)
+    PetscCheck(used[i], PETSC_COMM_WORLD, PETSC_ERR_USER_INPUT,
+               "nothing used the option \"%s\": it is misspelt, or is for another solver",
+               options->petsc[i].name);
+  PetscFunctionReturn(0);
 }
 
 void petsc_end(void) {

@@ -7,19 +7,20 @@
 
 void report_add_up(Report *report, const Part *part) {
   const MirroredContext *context = report->context;
-  const CgOutcome *cg = &report->cg;
+  const Outcome *outcome = &report->outcome;
   uint64_t mine[TALLY_COUNT] = {
-      [SOLVE_BYTES_TO_DEVICE] = cg->bytes_to_device,
-      [SOLVE_BYTES_TO_HOST] = cg->bytes_to_host,
+      [SOLVE_BYTES_TO_DEVICE] = outcome->bytes_to_device,
+      [SOLVE_BYTES_TO_HOST] = outcome->bytes_to_host,
       [TOTAL_BYTES_TO_DEVICE] = mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE),
       [TOTAL_BYTES_TO_HOST] = mirrored_context_counter(context, MIRRORED_BYTES_TO_HOST),
       [KERNEL_BUILDS] = mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS),
       [OWNED_NODES] = part->mesh.node_count,
   };
-  if (cg->iterations > 0) {
-    mine[HALO_EXCHANGES] = cg->halo_exchanges / cg->iterations;
-    mine[HALO_MESSAGES] = part->traffic.messages;
-    mine[HALO_BYTES] = part->traffic.bytes;
+  if (outcome->iterations > 0) {
+    mine[HALO_EXCHANGES] = outcome->halo_exchanges / outcome->iterations;
+    const uint64_t products = mine[HALO_EXCHANGES] / outcome->traffic.exchanges;
+    mine[HALO_MESSAGES] = products * outcome->traffic.messages;
+    mine[HALO_BYTES] = products * outcome->traffic.bytes;
   }
   MPI_Reduce(mine, report->total, TALLY_COUNT, MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD);
   MPI_Reduce(mine, report->most, TALLY_COUNT, MPI_UINT64_T, MPI_MAX, 0, MPI_COMM_WORLD);
@@ -47,12 +48,13 @@ void report_print_text(const Report *report) {
     printf("ranks       %d, which send %" PRIu64 " halo bytes in %" PRIu64
            " messages each iteration\n",
            rank_count(), report->total[HALO_BYTES], report->total[HALO_MESSAGES]);
-  printf("iterations  %zu\n", report->cg.iterations);
+  if (*report->outcome.solver) printf("solver      %s\n", report->outcome.solver);
+  printf("iterations  %zu\n", report->outcome.iterations);
   printf("max error   %.3e against the %s solution\n", report->max_error,
          solution_name(report->solution));
   printf("rms error   %.3e\n", report->rms_error);
   printf("time        %.3f s iterating, %.3f s setting up, %.3f s on the mesh\n",
-         report->cg.seconds, report->setup_seconds, report->mesh_seconds);
+         report->outcome.seconds, report->setup_seconds, report->mesh_seconds);
   printf("to device   %" PRIu64 " bytes, %" PRIu64 " of them while iterating\n",
          report->total[TOTAL_BYTES_TO_DEVICE], report->total[SOLVE_BYTES_TO_DEVICE]);
   printf("to host     %" PRIu64 " bytes, %" PRIu64 " of them while iterating\n",
@@ -83,11 +85,12 @@ void report_print_json(const Report *report) {
   print_string("device_name", mirrored_context_device_name(context));
   printf("  \"one_buffer\": %s,\n", has_one_buffer(report) ? "true" : "false");
   print_string("solution", solution_name(report->solution));
+  print_string("solver", *report->outcome.solver ? report->outcome.solver : "built-in CG");
   print_count("dimension", (uint64_t)report->mesh->dimension);
   print_count("cells", report->mesh->cell_count);
   print_count("dofs", report->mesh->node_count);
   print_count("unknowns", count_unknowns(report->mesh));
-  print_count("iterations", report->cg.iterations);
+  print_count("iterations", report->outcome.iterations);
   printf("  \"max_error\": %.17g,\n", report->max_error);
   printf("  \"rms_error\": %.17g,\n", report->rms_error);
   print_count("solve_bytes_to_device", report->total[SOLVE_BYTES_TO_DEVICE]);
@@ -104,6 +107,6 @@ void report_print_json(const Report *report) {
   print_count("total_halo_bytes_per_iteration", report->total[HALO_BYTES]);
   printf("  \"mesh_seconds\": %.6f,\n", report->mesh_seconds);
   printf("  \"setup_seconds\": %.6f,\n", report->setup_seconds);
-  printf("  \"solve_seconds\": %.6f\n", report->cg.seconds);
+  printf("  \"solve_seconds\": %.6f\n", report->outcome.seconds);
   puts("}");
 }

@@ -2,8 +2,8 @@
 #ifndef POISSON_REPORT_H
 #define POISSON_REPORT_H
 
-#include "cg.h"
 #include "part.h"
+#include "problem.h"
 
 /* What each rank counts for itself. */
 enum {
@@ -24,7 +24,7 @@ typedef struct {
   const Mesh *mesh;
   Solution solution;
   const char *output; /* NULL if there is none */
-  CgOutcome cg;
+  Outcome outcome;
   double max_error;            /* over the nodes */
   double rms_error;            /* their root mean square */
   double mesh_seconds;         /* reading, checking and refining */

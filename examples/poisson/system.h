@@ -2,18 +2,15 @@
 #ifndef POISSON_SYSTEM_H
 #define POISSON_SYSTEM_H
 
-#include "mesh.h"
+#include "part.h"
 #include "problem.h"
 
-#include <mirrored/mirrored.h>
+enum { ARGUMENT_COORDINATES, ARGUMENT_P, ARGUMENT_Q }; /* of the laplacian kernel */
 
 /* Every Dat is on the nodes. Nothing here depends on the number of ranks: the loops bring ghosts up
  * to date, and add what they gather there to the owners. */
 typedef struct {
-  MirroredSet *cells;
-  MirroredSet *nodes;
-  MirroredMap *cell_nodes;
-  MirroredDat *coordinates;
+  const Part *part;
   MirroredDat *interior;
   MirroredDat *source;
   MirroredDat *diagonal; /* of K */
@@ -22,14 +19,16 @@ typedef struct {
   MirroredParloop *laplacian;
 } System;
 
-/* Collective. The mesh has the owned rows of nodes, which must outlive the system. Destroy the
- * system even if this fails. */
-MirroredStatus system_create(MirroredContext *context, const Mesh *mesh, MirroredSet *nodes,
-                             Solution solution, System *system);
+/* Collective. The part must outlive the system. Destroy the system even if this fails. */
+MirroredStatus system_create(const Part *part, Solution solution, System *system);
 void system_destroy(System *system);
 
 /* A named Dat of zeros, one float64 for each node. */
 MirroredStatus system_create_vector(const System *system, const char *name, MirroredDat **vector);
+
+/* A loop over the cells for one of the element kernels, with its first argument: the coordinates.
+ * Destroy it even if this fails. */
+MirroredStatus system_create_loop(const System *system, const char *kernel, MirroredParloop **loop);
 
 /* Collective. q = K p, with no boundary condition. */
 MirroredStatus system_multiply(System *system, MirroredDat *p, MirroredDat *q);
