@@ -5,3 +5,18 @@ have_poisson = petsc_dep.found() and mpi_dep.found()
 if have_poisson
   subdir('poisson')
 endif
+
+# The kernels of both examples work on doubles, so their Dats are Vecs only if PetscScalar is one.
+have_double_petsc = have_poisson and cc.compiles(
+  '''
+  #include <petscconf.h>
+  #if defined(PETSC_USE_COMPLEX) || !defined(PETSC_USE_REAL_DOUBLE)
+  #error
+  #endif
+  ''',
+  dependencies: petsc_dep,
+  name: 'PetscScalar is double',
+)
+if have_double_petsc
+  subdir('reaction')
+endif

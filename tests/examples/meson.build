@@ -61,6 +61,13 @@ if have_poisson
     foreach name : ['host', opencl_dep.found() ? 'opencl-separate' : 'debug']
       program_tests += [['poisson_ranks', name]]
     endforeach
+    if have_double_petsc
+      program_variables += {'REACTION': reaction_example.full_path()}
+      program_targets += reaction_example
+      foreach name : ['host', 'debug']
+        program_tests += [['poisson_ksp', name], ['reaction', name]]
+      endforeach
+    endif
   endif
 
   gmsh = find_program('gmsh', required: get_option('check'))
