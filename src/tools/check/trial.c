@@ -67,6 +67,10 @@ void expect_copied(Trial *trial, size_t to_device, size_t to_host) {
                up, down, to_device, to_host);
 }
 
+void trial_forget_copies(Trial *trial) {
+  read_counters(trial);
+}
+
 void trial_expect_two_buffers(Trial *trial) {
   trial->has_two_buffers = true;
 }
@@ -82,6 +86,7 @@ static MirroredStatus destroy(Owned owned) {
   case OWNED_SET: return mirrored_set_destroy(owned.object);
   case OWNED_MAP: return mirrored_map_destroy(owned.object);
   case OWNED_DAT: return mirrored_dat_destroy(owned.object);
+  case OWNED_MATRIX: return mirrored_matrix_destroy(owned.object);
   case OWNED_LOOP: return mirrored_parloop_destroy(owned.object);
   }
   return MIRRORED_OK;
