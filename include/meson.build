@@ -3,6 +3,7 @@ public_includes = include_directories('.')
 install_headers(
   'mirrored/algebra.h',
   'mirrored/array.h',
+  'mirrored/assembly.h',
   'mirrored/context.h',
   'mirrored/export.h',
   'mirrored/expression.h',

@@ -9,6 +9,7 @@
 
 #include <mirrored/algebra.h>
 #include <mirrored/array.h>
+#include <mirrored/assembly.h>
 #include <mirrored/context.h>
 #include <mirrored/expression.h>
 #include <mirrored/halo.h>
