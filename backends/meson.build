@@ -1,4 +1,13 @@
-backend_sources = files('debug/debug.c', 'host/compiler.c', 'host/host.c', 'host/workers.c')
+backend_sources = files(
+  'debug/debug.c',
+  'host/compiler.c',
+  'host/host.c',
+  'host/launch.c',
+  'host/program.c',
+  'host/scratch.c',
+  'host/stack.c',
+  'host/workers.c',
+)
 backend_sources += files(
   'cuda/blas.c',
   'cuda/copy.c',
@@ -20,6 +29,10 @@ backend_texts = {
   'cuda_prelude_text': (
     files('cuda/kernels/prelude.cuh', 'cuda/kernels/math.cuh') + stdint_text + constants_text
   ),
+  'host_own_text': files('host/kernels/own.h') + constants_text,
+  'cuda_own_text': files('cuda/kernels/own.cuh'),
+  'cuda_own_math_text': files('cuda/kernels/own_math.cuh') + constants_text,
+  'cuda_own_stdint_text': files('cuda/kernels/own_stdint.cuh'),
   'cuda_complex_text': complex_text + files('cuda/kernels/complex.cuh'),
 }
 backend_deps = []
@@ -39,6 +52,7 @@ if opencl_dep.found()
   )
   backend_texts += {
     'opencl_prelude_text': files('opencl/kernels/prelude.cl', 'opencl/kernels/math.cl') + stdint_text,
+    'opencl_own_text': files('opencl/kernels/own.cl'),
     'opencl_complex_text': complex_text + files('opencl/kernels/complex.cl'),
   }
   backend_deps += opencl_dep

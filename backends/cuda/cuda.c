@@ -7,6 +7,7 @@
 #include "device.h"
 
 extern const Backend cuda_backend;
+extern const char cuda_own_text[];
 
 static MirroredStatus read_attribute(int ordinal, unsigned attribute, int *value) {
   return driver_check(driver.device_attribute(value, attribute, ordinal), "cuDeviceGetAttribute");
@@ -121,7 +122,12 @@ static MirroredStatus read_properties(Cuda *cuda) {
       .pinned_bytes = physical_memory() / 4,
       .max_group_size = (size_t)threads,
       .max_groups = (size_t)1 << 22,
+      .max_group_extents = {(size_t)threads, (size_t)threads, 64}, /* on every architecture */
+      .max_grid_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+      .locals = {.bytes = GPU_LOCAL_BYTES, .is_measured = true},
       .dialect = &cuda_dialect,
+      .language = MIRRORED_LANGUAGE_CUDA,
+      .own_prelude = cuda_own_text,
   };
   TRY(driver_check(driver.device_memory(&properties->memory_bytes, cuda->ordinal),
                    "cuDeviceTotalMem"));
@@ -207,12 +213,14 @@ const Backend cuda_backend = {
     .copy = cuda_copy,
     .zero = cuda_zero,
     .launch = cuda_launch,
+    .launch_grid = cuda_launch_grid,
     .multiply = cuda_multiply,
     .describe_compiler = cuda_describe_compiler,
     .compile = cuda_compile,
     .load = cuda_load,
     .find_kernel = cuda_find_kernel,
     .unload = cuda_unload,
+    .inspect = cuda_inspect,
     .mark = cuda_mark,
     .follow = cuda_follow,
     .wait = cuda_wait,

@@ -107,10 +107,13 @@ void cuda_free_cublas(Cuda *cuda);
 /* program.c */
 extern const Dialect cuda_dialect;
 MirroredStatus cuda_describe_compiler(Device *device, Text *description);
-MirroredStatus cuda_compile(Device *device, const char *source, Text *binary, Program **program);
+MirroredStatus cuda_compile(Device *device, const Source *source, Text *binary, Program **program);
 MirroredStatus cuda_load(Device *device, const char *binary, size_t bytes, Program **program);
 MirroredStatus cuda_find_kernel(Program *program, const char *name, Kernel **kernel);
 void cuda_unload(Program *program);
 MirroredStatus cuda_launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done);
+MirroredStatus cuda_launch_grid(Device *device, Kernel *kernel, const GridLaunch *launch,
+                                Fence **done);
+MirroredStatus cuda_inspect(Device *device, Kernel *kernel, KernelFacts *facts);
 
 #endif

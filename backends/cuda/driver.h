@@ -19,11 +19,14 @@ typedef struct CUfunc_st *CudaFunction;
   X(RESULT_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                   \
   X(RESULT_STUB_LIBRARY, CUDA_ERROR_STUB_LIBRARY, 34)                    \
   X(RESULT_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                         \
+  X(RESULT_NOT_FOUND, CUDA_ERROR_NOT_FOUND, 500)                         \
   X(RESULT_NOT_READY, CUDA_ERROR_NOT_READY, 600)                         \
   X(ATTRIBUTE_MAX_THREADS, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
   X(ATTRIBUTE_PROCESSORS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)  \
   X(ATTRIBUTE_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)   \
   X(ATTRIBUTE_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)   \
+  X(FUNCTION_MAX_THREADS, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)    \
+  X(FUNCTION_LOCAL_BYTES, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)         \
   X(POINTER_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)            \
   X(POINTER_DEVICE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)              \
   X(POINTER_RANGE_START, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)      \
@@ -79,6 +82,7 @@ enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
   X(module_load, cuModuleLoadData, CudaModule *, const void *)                              \
   X(module_unload, cuModuleUnload, CudaModule)                                              \
   X(module_function, cuModuleGetFunction, CudaFunction *, CudaModule, const char *)         \
+  X(function_attribute, cuFuncGetAttribute, int *, unsigned, CudaFunction)                  \
   X(launch_on_host, cuLaunchHostFunc, CudaStream, void (*)(void *), void *)                 \
   X(launch, cuLaunchKernel, CudaFunction, unsigned, unsigned, unsigned, unsigned, unsigned, \
     unsigned, unsigned, CudaStream, void **, void **)

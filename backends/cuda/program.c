@@ -49,10 +49,10 @@ MirroredStatus cuda_load(Device *device, const char *binary, size_t bytes, Progr
   return status;
 }
 
-MirroredStatus cuda_compile(Device *device, const char *source, Text *binary, Program **program) {
+MirroredStatus cuda_compile(Device *device, const Source *source, Text *binary, Program **program) {
   Text unwanted = {0};
   if (!binary) binary = &unwanted;
-  MirroredStatus status = nvrtc_compile(&((Cuda *)device)->nvrtc, source, NULL, binary, NULL);
+  MirroredStatus status = nvrtc_compile(&((Cuda *)device)->nvrtc, source, binary, NULL);
   if (status == MIRRORED_OK) status = cuda_load(device, binary->data, binary->length, program);
   text_free(&unwanted);
   return status;
@@ -61,8 +61,12 @@ MirroredStatus cuda_compile(Device *device, const char *source, Text *binary, Pr
 MirroredStatus cuda_find_kernel(Program *program, const char *name, Kernel **kernel) {
   CudaFunction function = NULL;
   TRY(cuda_enter(program->cuda));
-  TRY(cuda_leave(driver_check(driver.module_function(&function, program->module, name),
-                              "cuModuleGetFunction")));
+  CudaResult result = driver.module_function(&function, program->module, name);
+  TRY(cuda_leave(result != RESULT_NOT_FOUND
+                     ? driver_check(result, "cuModuleGetFunction")
+                     : FAIL(MIRRORED_ERROR_COMPILE,
+                            "there is no kernel \"%s\"; declare it extern \"C\" __global__",
+                            name)));
   *kernel = (Kernel *)function;
   return MIRRORED_OK;
 }
@@ -96,4 +100,49 @@ static MirroredStatus launch_kernel(Cuda *cuda, CudaStream stream, const void *d
 
 MirroredStatus cuda_launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done) {
   return cuda_compute(device, launch_kernel, &(Call){kernel, launch}, done);
+}
+
+typedef struct {
+  Kernel *kernel;
+  const GridLaunch *launch;
+} GridCall;
+
+static MirroredStatus launch_grid(Cuda *cuda, CudaStream stream, const void *data) {
+  (void)cuda;
+  const GridCall *call = data;
+  const GridLaunch *launch = call->launch;
+  void *parameters[LAUNCH_MAX_BUFFERS];
+  for (size_t i = 0; i < launch->count; i++) parameters[i] = (void *)launch->parameters[i].value;
+  unsigned blocks[GRID_AXES];
+  unsigned threads[GRID_AXES];
+  for (size_t axis = 0; axis < GRID_AXES; axis++) {
+    blocks[axis] = (unsigned)(launch->items[axis] / launch->group[axis]);
+    threads[axis] = (unsigned)launch->group[axis];
+  }
+  return driver_check(driver.launch((CudaFunction)call->kernel, blocks[0], blocks[1], blocks[2],
+                                    threads[0], threads[1], threads[2], 0, stream, parameters,
+                                    NULL),
+                      "cuLaunchKernel");
+}
+
+MirroredStatus cuda_launch_grid(Device *device, Kernel *kernel, const GridLaunch *launch,
+                                Fence **done) {
+  return cuda_compute(device, launch_grid, &(GridCall){kernel, launch}, done);
+}
+
+static MirroredStatus read_attribute(Kernel *kernel, unsigned attribute, size_t *value) {
+  int number = 0;
+  TRY(driver_check(driver.function_attribute(&number, attribute, (CudaFunction)kernel),
+                   "cuFuncGetAttribute"));
+  *value = (size_t)number;
+  return MIRRORED_OK;
+}
+
+MirroredStatus cuda_inspect(Device *device, Kernel *kernel, KernelFacts *facts) {
+  *facts = (KernelFacts){0};
+  TRY(cuda_enter((Cuda *)device));
+  MirroredStatus status = read_attribute(kernel, FUNCTION_LOCAL_BYTES, &facts->local_bytes);
+  if (status == MIRRORED_OK)
+    status = read_attribute(kernel, FUNCTION_MAX_THREADS, &facts->max_group_size);
+  return cuda_leave(status);
 }

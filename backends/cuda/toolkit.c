@@ -7,7 +7,11 @@
 #include <string.h>
 
 #include "backend/library.h"
+#include "backend/words.h"
 #include "base/numbers.h"
+
+extern const char cuda_own_math_text[];
+extern const char cuda_own_stdint_text[];
 
 static const char nvrtc_variable[] = "MIRRORED_NVRTC";
 
@@ -142,13 +146,17 @@ static void respell_places(char *log) {
   }
 }
 
-static MirroredStatus run(const Nvrtc *nvrtc, NvrtcProgram program, const char *extra_option,
-                          Text *binary, Text *log) {
-  Option target = target_option(nvrtc->target);
-  const char *all[COUNT_OF(options) + 2] = {target.text};
-  memcpy(all + 1, options, sizeof options);
-  all[COUNT_OF(options) + 1] = extra_option;
-  bool has_failed = nvrtc->compile(program, (int)COUNT_OF(all) - !extra_option, all);
+static MirroredStatus run(const Nvrtc *nvrtc, NvrtcProgram program, const char *flags, Text *binary,
+                          Text *log) {
+  Words words = {0};
+  words_add(&words, target_option(nvrtc->target).text);
+  for (size_t i = 0; i < COUNT_OF(options); i++) words_add(&words, options[i]);
+  words_split(&words, flags);
+  const char *const *list = NULL;
+  MirroredStatus status = words_list(&words, &list);
+  bool has_failed = status == MIRRORED_OK && nvrtc->compile(program, (int)words.count, list);
+  words_free(&words);
+  TRY(status);
   TRY(take(program, nvrtc->log_size, nvrtc->log, log));
   if (log->data) respell_places(log->data);
   if (has_failed) return FAIL(MIRRORED_ERROR_COMPILE, "NVRTC failed:\n%s", text_string(log));
@@ -156,18 +164,21 @@ static MirroredStatus run(const Nvrtc *nvrtc, NvrtcProgram program, const char *
                                 : take(program, nvrtc->ptx_size, nvrtc->ptx, binary);
 }
 
-MirroredStatus nvrtc_compile(const Nvrtc *nvrtc, const char *source, const char *extra_option,
-                             Text *binary, Text *log) {
+MirroredStatus nvrtc_compile(const Nvrtc *nvrtc, const Source *source, Text *binary, Text *log) {
+  /* NVRTC has no headers of C. A loop's #include lines are gone by now, but not an own kernel's. */
+  const char *const names[] = {"math.h", "stdint.h"};
+  const char *const headers[] = {cuda_own_math_text, cuda_own_stdint_text};
   Text whole = {0};
   Text unwanted = {0};
   NvrtcProgram program = NULL;
-  text_add(&whole, source);
-  text_add(&whole, "\n}\n"); /* the prelude's namespace */
+  text_add(&whole, source->text);
+  if (!source->is_own) text_add(&whole, "\n}\n"); /* the prelude's namespace */
   MirroredStatus status = text_status(&whole);
-  if (status == MIRRORED_OK && nvrtc->create(&program, whole.data, "mirrored", 0, NULL, NULL))
+  if (status == MIRRORED_OK &&
+      nvrtc->create(&program, whole.data, "mirrored", (int)COUNT_OF(names), headers, names))
     status = FAIL_HOST_MEMORY("NVRTC");
   if (status == MIRRORED_OK) {
-    status = run(nvrtc, program, extra_option, binary, log ? log : &unwanted);
+    status = run(nvrtc, program, source->flags, binary, log ? log : &unwanted);
     nvrtc->destroy(&program);
   }
   text_free(&unwanted);

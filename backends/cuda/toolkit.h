@@ -2,7 +2,7 @@
 #ifndef CUDA_TOOLKIT_H
 #define CUDA_TOOLKIT_H
 
-#include "base/text.h"
+#include "backend/backend.h"
 
 /* The major versions of CUDA that are tried, newest first. */
 enum { NEWEST_TOOLKIT = 13, OLDEST_TOOLKIT = 12 };
@@ -52,8 +52,7 @@ MirroredStatus nvrtc_find(int driver_major, int architecture, Nvrtc *nvrtc);
 /* All that decides a binary, besides its source. */
 void nvrtc_describe(const Nvrtc *nvrtc, Text *description);
 
-/* source is in the dialect of kernels/prelude.cuh. extra_option and log may be NULL. */
-MirroredStatus nvrtc_compile(const Nvrtc *nvrtc, const char *source, const char *extra_option,
-                             Text *binary, Text *log);
+/* log may be NULL. */
+MirroredStatus nvrtc_compile(const Nvrtc *nvrtc, const Source *source, Text *binary, Text *log);
 
 #endif

@@ -1,11 +1,9 @@
 #include "compiler.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backend/words.h"
 #include "base/files.h"
 #include "base/numbers.h"
+#include "scratch.h"
 
 /* No flag here lets the compiler reorder arithmetic or forget NaNs. */
 static const char *const flags[] = {
@@ -30,14 +30,14 @@ static const char *const flags[] = {
     "-ffp-contract=fast",
     "-fvisibility=hidden",
     "-fPIC",
-    "-shared",
     "-pipe",
-#ifdef __linux__
-    "-Wl,--no-undefined",
-#endif
 };
 
-enum { MAX_COMMAND_WORDS = 32 };
+static const char link_flags[] = "-shared "
+#ifdef __linux__
+                                 "-Wl,--no-undefined "
+#endif
+                                 "-lm ";
 
 /* ---- Finding the compiler ---- */
 
@@ -125,6 +125,7 @@ static void describe(const Text *command, Text *description) {
       text_printf(description, "%jd %jd\n", (intmax_t)file.st_size, (intmax_t)file.st_mtime);
   }
   for (size_t i = 0; i < COUNT_OF(flags); i++) text_printf(description, "%s ", flags[i]);
+  text_add(description, link_flags);
   static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
     const char *setting = getenv(variables[i]);
@@ -149,39 +150,7 @@ void compiler_free(Compiler *compiler) {
   text_free(&compiler->description);
 }
 
-/* ---- A private folder for one compilation or load ---- */
-
-typedef struct {
-  char folder[PATH_MAX - 64];
-  char source[PATH_MAX], object[PATH_MAX], log[PATH_MAX];
-} Scratch;
-
-static MirroredStatus scratch_failure(const char *path) {
-  return FAIL(MIRRORED_ERROR_UNAVAILABLE,
-              "cannot write \"%s\" (%s); set TMPDIR to a folder for the host's kernels", path,
-              strerror(errno));
-}
-
-static MirroredStatus scratch_create(Scratch *scratch) {
-  static atomic_uint serial; /* dlopen takes a path that it has seen for the same library */
-  const char *parent = getenv("TMPDIR");
-  if (!parent || parent[0] != '/' || access(parent, W_OK) != 0) parent = "/tmp";
-  (void)snprintf(scratch->folder, sizeof scratch->folder, "%s/mirrored-XXXXXX", parent);
-  if (!mkdtemp(scratch->folder)) return scratch_failure(parent);
-  (void)snprintf(scratch->source, PATH_MAX, "%s/kernel.c", scratch->folder);
-  (void)snprintf(scratch->object, PATH_MAX, "%s/kernel-%u.so", scratch->folder, serial++);
-  (void)snprintf(scratch->log, PATH_MAX, "%s/log", scratch->folder);
-  return MIRRORED_OK;
-}
-
-static void scratch_remove(const Scratch *scratch) {
-  unlink(scratch->source);
-  unlink(scratch->object);
-  unlink(scratch->log);
-  rmdir(scratch->folder);
-}
-
-/* ---- Compiling and loading ---- */
+/* ---- Compiling ---- */
 
 static int spawn_with_log(const char *const *words, const char *log, pid_t *process) {
   posix_spawn_file_actions_t actions;
@@ -189,70 +158,79 @@ static int spawn_with_log(const char *const *words, const char *log, pid_t *proc
   if (error) return error;
   error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!error)
-    error =
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT, 0600);
+    error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log,
+                                             O_WRONLY | O_CREAT | O_TRUNC, 0600);
   if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   if (!error) error = posix_spawn(process, words[0], &actions, NULL, (char *const *)words, environ);
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
 
-static MirroredStatus compile_in(const Scratch *scratch, const Text *command, Text *binary) {
-  const char *words[MAX_COMMAND_WORDS + COUNT_OF(flags) + 5] = {0};
-  size_t count = 0;
-  for (size_t at = 0; at < command->length; at += strlen(command->data + at) + 1) {
-    if (count == MAX_COMMAND_WORDS)
-      return FAIL(MIRRORED_ERROR_UNAVAILABLE, "the C compiler's command has over %zu words", count);
-    words[count++] = command->data + at;
-  }
-  for (size_t i = 0; i < COUNT_OF(flags); i++) words[count++] = flags[i];
-  words[count++] = scratch->source;
-  words[count++] = "-o";
-  words[count++] = scratch->object;
-  words[count] = "-lm";
-
+/* Runs the words, and frees them. They must make the file `result`. */
+static MirroredStatus run_step(const Scratch *scratch, Words *words, const char *result) {
+  const char *const *list = NULL;
+  MirroredStatus status = words_list(words, &list);
   pid_t process = 0;
-  int error = spawn_with_log(words, scratch->log, &process);
+  int error = status == MIRRORED_OK ? spawn_with_log(list, scratch->log, &process) : 0;
   if (error)
-    return FAIL(MIRRORED_ERROR_UNAVAILABLE, "cannot start the C compiler \"%s\": %s", words[0],
-                strerror(error));
-  /* Where the application reaps all children, the outcome stays 0 and the object file decides. */
+    status = FAIL(MIRRORED_ERROR_UNAVAILABLE, "cannot start the C compiler \"%s\": %s", list[0],
+                  strerror(error));
+  /* Where the application reaps all children, the outcome stays 0 and the result decides. */
   int outcome = 0;
-  while (waitpid(process, &outcome, 0) < 0 && errno == EINTR) continue;
-  if (outcome == 0 && file_read(scratch->object, binary)) return MIRRORED_OK;
-  TRY(text_status(binary));
-
-  Text log = {0};
-  file_read(scratch->log, &log);
-  error_set("the C compiler \"%s\" failed:\n%s", words[0], text_string(&log));
-  text_free(&log);
-  return MIRRORED_ERROR_COMPILE;
-}
-
-MirroredStatus compiler_run(Compiler *compiler, const char *source, Text *binary) {
-  TRY(compiler_find(compiler));
-  Scratch scratch;
-  TRY(scratch_create(&scratch));
-  MirroredStatus status = file_create(scratch.source, source, strlen(source))
-                              ? compile_in(&scratch, &compiler->command, binary)
-                              : scratch_failure(scratch.source);
-  scratch_remove(&scratch);
+  while (status == MIRRORED_OK && waitpid(process, &outcome, 0) < 0 && errno == EINTR) continue;
+  if (status == MIRRORED_OK && (outcome != 0 || access(result, R_OK) != 0)) {
+    Text log = {0};
+    file_read(scratch->log, &log);
+    status = FAIL(MIRRORED_ERROR_COMPILE, "the C compiler \"%s\" failed:\n%s", list[0],
+                  text_string(&log));
+    text_free(&log);
+  }
+  words_free(words);
   return status;
 }
 
-MirroredStatus shared_object_load(const char *binary, size_t bytes, void **library) {
+static Words start_command(const Text *command, const char *input, const char *users_flags) {
+  Words words = {0};
+  for (size_t at = 0; at < command->length; at += strlen(command->data + at) + 1)
+    words_add(&words, command->data + at);
+  for (size_t i = 0; i < COUNT_OF(flags); i++) words_add(&words, flags[i]);
+  words_add(&words, input);
+  words_split(&words, users_flags);
+  return words;
+}
+
+/* In two steps, since only with -c does every compiler put its stack usage beside the output. */
+static MirroredStatus compile_in(const Scratch *scratch, const Text *command, const Source *source,
+                                 Text *binary, Frames *frames) {
+  Words words = start_command(command, scratch->source, source->flags);
+  words_split(&words, "-fno-lto -fstack-usage -c -o ");
+  words_add(&words, scratch->object);
+  TRY(run_step(scratch, &words, scratch->object));
+
+  words = start_command(command, scratch->object, source->flags);
+  words_split(&words, link_flags);
+  words_add(&words, "-o");
+  words_add(&words, scratch->library);
+  TRY(run_step(scratch, &words, scratch->library));
+
+  Text usage = {0};
+  *frames = frames_parse(file_read(scratch->usage, &usage) ? text_string(&usage) : NULL);
+  MirroredStatus status = text_status(&usage);
+  text_free(&usage);
+  TRY(status);
+  if (file_read(scratch->library, binary)) return MIRRORED_OK;
+  TRY(text_status(binary));
+  return scratch_failure(scratch->library);
+}
+
+MirroredStatus compiler_run(Compiler *compiler, const Source *source, Text *binary,
+                            Frames *frames) {
+  TRY(compiler_find(compiler));
   Scratch scratch;
   TRY(scratch_create(&scratch));
-  MirroredStatus status = MIRRORED_OK;
-  if (file_create(scratch.object, binary, bytes)) {
-    *library = dlopen(scratch.object, RTLD_NOW | RTLD_LOCAL);
-    if (!*library)
-      status =
-          FAIL(MIRRORED_ERROR_UNAVAILABLE,
-               "cannot load a compiled kernel (%s); TMPDIR must allow programs to run", dlerror());
-  } else {
-    status = scratch_failure(scratch.object);
-  }
+  MirroredStatus status = file_create(scratch.source, source->text, strlen(source->text))
+                              ? compile_in(&scratch, &compiler->command, source, binary, frames)
+                              : scratch_failure(scratch.source);
   scratch_remove(&scratch);
   return status;
 }

@@ -3,7 +3,8 @@
 #ifndef HOST_COMPILER_H
 #define HOST_COMPILER_H
 
-#include "base/text.h"
+#include "backend/backend.h"
+#include "stack.h"
 
 /* All zeros until it has been looked for. */
 typedef struct {
@@ -15,10 +16,7 @@ typedef struct {
 MirroredStatus compiler_find(Compiler *compiler);
 void compiler_free(Compiler *compiler);
 
-/* binary gets the bytes of a shared object. */
-MirroredStatus compiler_run(Compiler *compiler, const char *source, Text *binary);
-
-/* library is for dlsym and dlclose. */
-MirroredStatus shared_object_load(const char *binary, size_t bytes, void **library);
+/* binary gets the bytes of a shared object, and frames what its functions keep on the stack. */
+MirroredStatus compiler_run(Compiler *compiler, const Source *source, Text *binary, Frames *frames);
 
 #endif

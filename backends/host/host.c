@@ -1,25 +1,20 @@
 /* The host backend: one buffer, kernels from the system's C compiler, and a thread for each core.
  * All its work is done when the call returns. */
-#include <dlfcn.h>
+#include "host.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/backend.h"
 #include "base/node.h"
 #include "base/numbers.h"
 #include "base/pages.h"
 #include "blas.h"
-#include "compiler.h"
-#include "workers.h"
-
-typedef struct {
-  Device base;
-  Compiler compiler;
-  Workers *workers;
-} Host;
 
 extern const char host_prelude_text[];
+extern const char host_own_text[];
+
+enum { MAX_LOCAL_BYTES = 32 << 20 };
 
 static const Dialect dialect = {
     .prelude = host_prelude_text,
@@ -68,7 +63,12 @@ static MirroredStatus open_host(const Options *options, void *queue, Device **de
       .memory_bytes = physical_memory(),
       .max_group_size = 1,
       .max_groups = 256,
+      .max_group_extents = {SIZE_MAX, SIZE_MAX, SIZE_MAX},
+      .max_grid_groups = {SIZE_MAX, SIZE_MAX, SIZE_MAX},
+      .locals = {.bytes = MAX_LOCAL_BYTES, .is_measured = true},
       .dialect = &dialect,
+      .language = MIRRORED_LANGUAGE_C,
+      .own_prelude = host_own_text,
   };
   (void)snprintf(host->base.properties.name, sizeof host->base.properties.name,
                  "the host's CPU, %zu thread%s", threads, threads == 1 ? "" : "s");
@@ -123,63 +123,9 @@ static void zero_piece(const void *data, size_t piece) {
 static MirroredStatus zero(Device *device, void *buffer, size_t offset, size_t bytes,
                            Fence **done) {
   Zeros zeros = {(char *)buffer + offset, bytes};
-  workers_run(((Host *)device)->workers, zero_piece, &zeros, divide_up(bytes, ZERO_PIECE_BYTES));
+  workers_run(((Host *)device)->workers, zero_piece, &zeros, divide_up(bytes, ZERO_PIECE_BYTES), 0);
   *done = NULL;
   return MIRRORED_OK;
-}
-
-/* As MIRRORED_KERNEL in kernels/prelude.h. */
-typedef void (*Entry)(void *const *buffers, const uint64_t *words, size_t group, size_t groups);
-
-typedef struct {
-  Entry entry;
-  const Launch *launch;
-} Task;
-
-static void run_group(const void *data, size_t group) {
-  const Task *task = data;
-  task->entry(task->launch->buffers, task->launch->words, group, task->launch->groups);
-}
-
-static MirroredStatus launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done) {
-  Task task = {.launch = launch};
-  memcpy(&task.entry, &kernel, sizeof task.entry); /* what POSIX allows for dlsym's result */
-  workers_run(((Host *)device)->workers, run_group, &task, launch->groups);
-  *done = NULL;
-  return MIRRORED_OK;
-}
-
-static MirroredStatus describe_compiler(Device *device, Text *description) {
-  Compiler *compiler = &((Host *)device)->compiler;
-  TRY(compiler_find(compiler));
-  text_add(description, text_string(&compiler->description));
-  return MIRRORED_OK;
-}
-
-static MirroredStatus load(Device *device, const char *binary, size_t bytes, Program **program) {
-  (void)device;
-  void *library = NULL;
-  TRY(shared_object_load(binary, bytes, &library));
-  *program = library;
-  return MIRRORED_OK;
-}
-
-static MirroredStatus compile(Device *device, const char *source, Text *binary, Program **program) {
-  Text unwanted = {0};
-  if (!binary) binary = &unwanted;
-  MirroredStatus status = compiler_run(&((Host *)device)->compiler, source, binary);
-  if (status == MIRRORED_OK) status = load(device, binary->data, binary->length, program);
-  text_free(&unwanted);
-  return status;
-}
-
-static MirroredStatus find_kernel(Program *program, const char *name, Kernel **kernel) {
-  *kernel = dlsym(program, name);
-  return *kernel ? MIRRORED_OK : FAIL(MIRRORED_ERROR_COMPILE, "there is no kernel \"%s\"", name);
-}
-
-static void unload(Program *program) {
-  dlclose(program);
 }
 
 const Backend host_backend = {
@@ -193,13 +139,15 @@ const Backend host_backend = {
     .free = free_memory,
     .copy = copy,
     .zero = zero,
-    .launch = launch,
+    .launch = host_launch,
+    .launch_grid = host_launch_grid,
 #ifdef MIRRORED_WITH_CBLAS
     .multiply = host_multiply,
 #endif
-    .describe_compiler = describe_compiler,
-    .compile = compile,
-    .load = load,
-    .find_kernel = find_kernel,
-    .unload = unload,
+    .describe_compiler = host_describe_compiler,
+    .compile = host_compile,
+    .load = host_load,
+    .find_kernel = host_find_kernel,
+    .unload = host_unload,
+    .inspect = host_inspect,
 };

@@ -2,16 +2,16 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "base/lock.h"
 #include "base/numbers.h"
+#include "stack.h"
 
 enum {
-  STACK_BYTES = 8 << 20,
+  STACK_STEP = 8 << 20,
   SPIN_NANOSECONDS = 100000, /* bridges the gaps between the launches of a solver */
   CACHE_LINE = 64,
 };
@@ -37,7 +37,8 @@ struct Workers {
   pthread_mutex_t mutex;
   pthread_cond_t wake;
   size_t threads, started;
-  size_t forks; /* as counted when the threads were started */
+  size_t stack_bytes; /* what a task may use on each of them */
+  size_t forks;       /* as counted when the threads were started */
   bool tried_to_start;
   Share shares[];
 };
@@ -99,27 +100,17 @@ static void *work(void *argument) {
   return NULL;
 }
 
-/* The application's signals are for its own threads; faults still reach its handlers. */
-static void start(Workers *workers) {
+static void start(Workers *workers, size_t stack_bytes) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   workers->forks = forks;
   workers->tried_to_start = true;
-  pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0) return;
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  sigset_t blocked;
-  sigset_t before;
-  sigfillset(&blocked);
-  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF};
-  for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  workers->stack_bytes = round_up(size_max(stack_bytes, 1), STACK_STEP);
   for (size_t i = 1; i < workers->threads; i++, workers->started++) {
-    workers->shares[i].workers = workers;
-    if (pthread_create(&workers->shares[i].thread, &attributes, work, &workers->shares[i])) break;
+    Share *share = &workers->shares[i];
+    share->workers = workers;
+    if (stack_start_thread(&share->thread, workers->stack_bytes, work, share) != 0) break;
   }
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  pthread_attr_destroy(&attributes);
 }
 
 static void wake_all(Workers *workers) {
@@ -137,10 +128,16 @@ Workers *workers_create(size_t threads) {
   return workers;
 }
 
-static void stop(Workers *workers) {
+static void join(Workers *workers) {
   workers->stopping = true;
   wake_all(workers);
   for (size_t i = 1; i <= workers->started; i++) pthread_join(workers->shares[i].thread, NULL);
+  workers->started = 0;
+  workers->stopping = false;
+}
+
+static void stop(Workers *workers) {
+  join(workers);
   pthread_cond_destroy(&workers->wake);
   pthread_mutex_destroy(&workers->mutex);
 }
@@ -155,12 +152,16 @@ static bool claim(Workers *workers) {
   return !atomic_exchange(&workers->busy, true) && !has_lost_threads(workers);
 }
 
-void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count) {
+void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count,
+                 size_t stack_bytes) {
   if (count < 2 || workers->threads < 2 || !claim(workers)) {
     for (size_t i = 0; i < count; i++) task(data, i);
     return;
   }
-  if (!workers->tried_to_start) start(workers);
+  if (!workers->tried_to_start || stack_bytes > workers->stack_bytes) {
+    join(workers);
+    start(workers, stack_bytes);
+  }
   workers->task = task;
   workers->data = data;
   for (size_t i = 0; i < workers->threads; i++) {

@@ -12,7 +12,9 @@ Workers *workers_create(size_t threads);
 void workers_destroy(Workers *workers);
 
 /* Calls task once for each index below count, and returns when all have returned. If the workers
- * are busy for another thread, or could not be started, the caller does it all. */
-void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count);
+ * are busy for another thread, or could not be started, the caller does it all. So the caller must
+ * have the stack_bytes that a task needs; the workers get them. */
+void workers_run(Workers *workers, WorkerTask task, const void *data, size_t count,
+                 size_t stack_bytes);
 
 #endif

@@ -9,6 +9,8 @@
 #include "base/pages.h"
 #include "opencl.h"
 
+extern const char opencl_own_text[];
+
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 128 };
 
 typedef struct {
@@ -129,6 +131,27 @@ static MirroredStatus find_index(cl_device_id id, size_t *index) {
   return FAIL_ARGUMENT("the queue's device is not one that the OpenCL loader lists");
 }
 
+/* A driver for a CPU keeps the private variables of a whole group on the stack of one of its
+ * threads, which have the default size. The rest of that is for a loop's arguments, and for a
+ * kernel that is inlined twice. PoCL reports the same private bytes for every kernel, and Oclgrind
+ * none. */
+static LocalLimit find_local_limit(bool is_cpu) {
+  if (!is_cpu) return (LocalLimit){.bytes = GPU_LOCAL_BYTES};
+  size_t stack_bytes = 1 << 20;
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) == 0) {
+    pthread_attr_getstacksize(&attributes, &stack_bytes);
+    pthread_attr_destroy(&attributes);
+  }
+  return (LocalLimit){.bytes = stack_bytes / 8 * 3, .is_per_group = true};
+}
+
+static void read_group_extents(cl_device_id id, size_t extents[GRID_AXES]) {
+  size_t all[16] = {1, 1, 1};
+  clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof all, all, NULL);
+  memcpy(extents, all, GRID_AXES * sizeof *all);
+}
+
 MirroredStatus opencl_read_properties(OpenCL *opencl) {
   cl_device_id id = opencl->id;
   bool is_cpu = device_type(id) == CL_DEVICE_TYPE_CPU;
@@ -141,8 +164,13 @@ MirroredStatus opencl_read_properties(OpenCL *opencl) {
       .pinned_bytes = is_cpu ? 0 : physical_memory() / 4,
       .max_group_size = size_max(device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1),
       .max_groups = (size_t)1 << 22,
+      .max_grid_groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+      .locals = find_local_limit(is_cpu),
       .dialect = &opencl_dialect,
+      .language = MIRRORED_LANGUAGE_OPENCL,
+      .own_prelude = opencl_own_text,
   };
+  read_group_extents(id, properties->max_group_extents);
   opencl->largest_buffer = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 
   Text text = {0};

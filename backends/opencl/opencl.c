@@ -98,6 +98,7 @@ const Backend opencl_backend = {
     .copy = opencl_copy,
     .zero = opencl_zero,
     .launch = opencl_launch,
+    .launch_grid = opencl_launch_grid,
 #ifdef MIRRORED_WITH_CLBLAST
     .multiply = opencl_multiply,
 #endif
@@ -106,6 +107,7 @@ const Backend opencl_backend = {
     .load = opencl_load,
     .find_kernel = opencl_find_kernel,
     .unload = opencl_unload,
+    .inspect = opencl_inspect,
     .mark = opencl_mark,
     .follow = opencl_follow,
     .wait = opencl_wait,

@@ -77,10 +77,14 @@ void opencl_leave_clblast(const OpenCL *opencl);
 /* program.c */
 extern const Dialect opencl_dialect;
 MirroredStatus opencl_describe_compiler(Device *device, Text *description);
-MirroredStatus opencl_compile(Device *device, const char *source, Text *binary, Program **program);
+MirroredStatus opencl_compile(Device *device, const Source *source, Text *binary,
+                              Program **program);
 MirroredStatus opencl_load(Device *device, const char *binary, size_t bytes, Program **program);
 MirroredStatus opencl_find_kernel(Program *program, const char *name, Kernel **kernel);
 void opencl_unload(Program *program);
 MirroredStatus opencl_launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done);
+MirroredStatus opencl_launch_grid(Device *device, Kernel *kernel, const GridLaunch *launch,
+                                  Fence **done);
+MirroredStatus opencl_inspect(Device *device, Kernel *kernel, KernelFacts *facts);
 
 #endif

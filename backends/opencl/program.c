@@ -49,10 +49,13 @@ static MirroredStatus fail_with_log(OpenCL *opencl, cl_program handle) {
 }
 
 /* Takes the handle over, even if it fails. */
-static MirroredStatus build(OpenCL *opencl, cl_program handle, Program **program) {
-  cl_int error = clBuildProgram(handle, 1, &opencl->id, build_options, NULL, NULL);
+static MirroredStatus build(OpenCL *opencl, cl_program handle, const char *options,
+                            Program **program) {
+  cl_int error = clBuildProgram(handle, 1, &opencl->id, options, NULL, NULL);
   MirroredStatus status = error == CL_BUILD_PROGRAM_FAILURE ? fail_with_log(opencl, handle)
                                                             : opencl_check(error, "clBuildProgram");
+  if (error == CL_INVALID_BUILD_OPTIONS)
+    status = FAIL(MIRRORED_ERROR_COMPILE, "the OpenCL compiler refuses the flags \"%s\"", options);
   if (status == MIRRORED_OK) {
     *program = calloc(1, sizeof **program);
     if (*program) {
@@ -89,13 +92,25 @@ static void read_binary(OpenCL *opencl, cl_program handle, Text *binary) {
   }
 }
 
-MirroredStatus opencl_compile(Device *device, const char *source, Text *binary, Program **program) {
-  OpenCL *opencl = (OpenCL *)device;
+static MirroredStatus build_source(OpenCL *opencl, const char *text, const Text *options,
+                                   Program **program) {
+  TRY(text_status(options));
   cl_int error = CL_SUCCESS;
-  cl_program handle = clCreateProgramWithSource(opencl->context, 1, &source, NULL, &error);
+  cl_program handle = clCreateProgramWithSource(opencl->context, 1, &text, NULL, &error);
   TRY(opencl_check(error, "clCreateProgramWithSource"));
-  TRY(build(opencl, handle, program));
-  if (binary) read_binary(opencl, handle, binary);
+  return build(opencl, handle, options->data, program);
+}
+
+MirroredStatus opencl_compile(Device *device, const Source *source, Text *binary,
+                              Program **program) {
+  OpenCL *opencl = (OpenCL *)device;
+  Text options = {0};
+  text_printf(&options, "%s%s", source->flags,
+              strstr(source->flags, "-cl-std=") ? "" : build_options);
+  MirroredStatus status = build_source(opencl, source->text, &options, program);
+  text_free(&options);
+  TRY(status);
+  if (binary) read_binary(opencl, (*program)->handle, binary);
   opencl_drain_at_exit(opencl);
   return MIRRORED_OK;
 }
@@ -107,7 +122,7 @@ MirroredStatus opencl_load(Device *device, const char *binary, size_t bytes, Pro
   cl_program handle =
       clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &bytes, &data, NULL, &error);
   TRY(opencl_check(error, "clCreateProgramWithBinary"));
-  TRY(build(opencl, handle, program));
+  TRY(build(opencl, handle, build_options, program));
   opencl_drain_at_exit(opencl);
   return MIRRORED_OK;
 }
@@ -119,6 +134,8 @@ MirroredStatus opencl_find_kernel(Program *program, const char *name, Kernel **k
   made->handle = clCreateKernel(program->handle, name, &error);
   if (error != CL_SUCCESS) {
     free(made);
+    if (error == CL_INVALID_KERNEL_NAME)
+      return FAIL(MIRRORED_ERROR_COMPILE, "there is no kernel \"%s\"; declare it __kernel", name);
     return opencl_check(error, "clCreateKernel");
   }
   made->next = program->kernels;
@@ -159,14 +176,50 @@ static MirroredStatus set_arguments(OpenCL *opencl, Kernel *kernel, const Launch
   return MIRRORED_OK;
 }
 
+static MirroredStatus enqueue(OpenCL *opencl, Kernel *kernel, cl_uint axes, const size_t *items,
+                              const size_t *group, Fence **done) {
+  TRY(opencl_check(clEnqueueNDRangeKernel(opencl->compute, kernel->handle, axes, NULL, items, group,
+                                          0, NULL, (cl_event *)done),
+                   "clEnqueueNDRangeKernel"));
+  if (!opencl->base.properties.is_cpu)
+    clFlush(opencl->compute); /* or it may not start until a wait */
+  return MIRRORED_OK;
+}
+
 MirroredStatus opencl_launch(Device *device, Kernel *kernel, const Launch *launch, Fence **done) {
   OpenCL *opencl = (OpenCL *)device;
   TRY(opencl_check_fault(opencl));
   TRY(set_arguments(opencl, kernel, launch));
   size_t items = launch->groups * launch->group_size;
-  TRY(opencl_check(clEnqueueNDRangeKernel(opencl->compute, kernel->handle, 1, NULL, &items,
-                                          &launch->group_size, 0, NULL, (cl_event *)done),
-                   "clEnqueueNDRangeKernel"));
-  if (!device->properties.is_cpu) clFlush(opencl->compute); /* or it may not start until a wait */
-  return MIRRORED_OK;
+  return enqueue(opencl, kernel, 1, &items, &launch->group_size, done);
+}
+
+MirroredStatus opencl_launch_grid(Device *device, Kernel *kernel, const GridLaunch *launch,
+                                  Fence **done) {
+  OpenCL *opencl = (OpenCL *)device;
+  TRY(opencl_check_fault(opencl));
+  for (cl_uint i = 0; i < launch->count; i++) {
+    const GridParameter *parameter = &launch->parameters[i];
+    TRY(opencl_check(clSetKernelArg(kernel->handle, i, parameter->bytes, parameter->value),
+                     "clSetKernelArg"));
+  }
+  return enqueue(opencl, kernel, launch->ndim, launch->items, launch->group, done);
+}
+
+static MirroredStatus ask(const OpenCL *opencl, const Kernel *kernel,
+                          cl_kernel_work_group_info which, size_t bytes, void *value) {
+  return opencl_check(
+      clGetKernelWorkGroupInfo(kernel->handle, opencl->id, which, bytes, value, NULL),
+      "clGetKernelWorkGroupInfo");
+}
+
+MirroredStatus opencl_inspect(Device *device, Kernel *kernel, KernelFacts *facts) {
+  const OpenCL *opencl = (OpenCL *)device;
+  cl_ulong private_bytes = 0;
+  TRY(ask(opencl, kernel, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes));
+  facts->local_bytes = private_bytes;
+  TRY(ask(opencl, kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof facts->max_group_size,
+          &facts->max_group_size));
+  return ask(opencl, kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof facts->required_group,
+             facts->required_group);
 }

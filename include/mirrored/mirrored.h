@@ -10,10 +10,12 @@
 #include <mirrored/algebra.h>
 #include <mirrored/array.h>
 #include <mirrored/assembly.h>
+#include <mirrored/compilation.h>
 #include <mirrored/context.h>
 #include <mirrored/expression.h>
 #include <mirrored/halo.h>
 #include <mirrored/iteration.h>
+#include <mirrored/kernel.h>
 #include <mirrored/memory.h>
 #include <mirrored/mesh.h>
 #include <mirrored/parloop.h>

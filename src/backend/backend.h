@@ -4,7 +4,7 @@
 #ifndef BACKEND_BACKEND_H
 #define BACKEND_BACKEND_H
 
-#include <mirrored/algebra.h>
+#include <mirrored/kernel.h>
 
 #include "backend/dialect.h"
 #include "base/options.h"
@@ -19,6 +19,18 @@ typedef struct Kernel Kernel;
 /* A point in the queued work, reference-counted. NULL is a point that has been passed, and is all
  * that a backend gives whose work is done when the call returns. */
 typedef struct Fence Fence;
+
+/* A user's own kernel has a grid of this many dimensions, of which some may have the extent 1. */
+enum { GRID_AXES = 3 };
+
+/* What a device lets the local variables of a kernel take. */
+typedef struct {
+  size_t bytes;
+  bool is_per_group; /* else for each work-item */
+  bool is_measured;  /* inspect() tells the truth about them */
+} LocalLimit;
+
+enum { GPU_LOCAL_BYTES = 512 << 10 }; /* the most that CUDA gives a thread */
 
 /* Queried once, when the device is opened. */
 typedef struct {
@@ -35,7 +47,14 @@ typedef struct {
   size_t pinned_bytes;   /* how much is worth pinning */
   size_t max_group_size; /* work-items that can share a barrier */
   size_t max_groups;     /* more in one launch gain nothing */
+  size_t max_group_extents[GRID_AXES], max_grid_groups[GRID_AXES];
+  LocalLimit locals;
   const Dialect *dialect;
+  MirroredLanguage language;
+  /* Goes before a user's own kernel. It defines MIRRORED_REQUIRE(condition, text), a static
+   * assertion, and MIRRORED_TYPE_OF(value): the MirroredType of a number or of each of its parts,
+   * else -1. */
+  const char *own_prelude;
 } DeviceProperties;
 
 /* The first member of each backend's own device. */
@@ -79,6 +98,37 @@ typedef struct {
   size_t word_count;
   size_t groups, group_size;
 } Launch;
+
+typedef struct {
+  const void *value; /* of a buffer, where it is */
+  size_t bytes;
+} GridParameter;
+
+/* Where buffers are addresses, each array's parameter is that of its first element. Otherwise it is
+ * the buffer, and after the last argument come the arrays' offsets in bytes, as 64-bit words. */
+typedef struct {
+  const GridParameter *parameters;
+  size_t count;
+  unsigned ndim;
+  size_t items[GRID_AXES], group[GRID_AXES]; /* none is 0, and the groups fill the grid */
+  /* For MIRRORED_LANGUAGE_C, whose kernels are MirroredFunctions. With a function there is no
+   * Kernel. */
+  void *const *arguments;
+  MirroredFunction function;
+  void *user;
+} GridLaunch;
+
+typedef struct {
+  const char *text;
+  const char *flags; /* the user's: words, with a space after each */
+  bool is_own;       /* it starts with own_prelude, and not with the dialect's */
+} Source;
+
+typedef struct {
+  size_t local_bytes;               /* of one work-item */
+  size_t max_group_size;            /* SIZE_MAX where a group is a loop */
+  size_t required_group[GRID_AXES]; /* zeros if the kernel takes any */
+} KernelFacts;
 
 /* The bytes of one element of any type, and then zeros. */
 typedef union {
@@ -152,22 +202,25 @@ struct Backend {
 
   /* Runs beside the compute queue, ordered only by copy->after. */
   MirroredStatus (*copy)(Device *device, const Copy *copy, Fence **done);
-  /* These two run in order on the compute queue. With fences, launches come one at a time. */
+  /* These three run in order on the compute queue. With fences, launches come one at a time. */
   MirroredStatus (*zero)(Device *device, void *buffer, size_t offset, size_t bytes, Fence **done);
   MirroredStatus (*launch)(Device *device, Kernel *kernel, const Launch *launch, Fence **done);
+  MirroredStatus (*launch_grid)(Device *device, Kernel *kernel, const GridLaunch *launch,
+                                Fence **done);
   /* Optional: likewise, by a BLAS. UNAVAILABLE, with no message and nothing done, leaves this
    * product to a generated kernel. */
   MirroredStatus (*multiply)(Device *device, const Product *product, Fence **done);
 
-  /* Everything besides the source that decides a binary. This and the next three come one at a
+  /* Everything besides the Source that decides a binary. This and the next three come one at a
    * time. */
   MirroredStatus (*describe_compiler)(Device *device, Text *description);
   /* Fails with the compiler's log. binary, unless NULL, gets what load() takes, or stays empty. */
-  MirroredStatus (*compile)(Device *device, const char *source, Text *binary, Program **program);
+  MirroredStatus (*compile)(Device *device, const Source *source, Text *binary, Program **program);
   MirroredStatus (*load)(Device *device, const char *binary, size_t bytes, Program **program);
   /* The kernel belongs to the program. */
   MirroredStatus (*find_kernel)(Program *program, const char *name, Kernel **kernel);
   void (*unload)(Program *program);
+  MirroredStatus (*inspect)(Device *device, Kernel *kernel, KernelFacts *facts);
 
   /* The rest is for backends that give fences, and is never called with a NULL one. */
 

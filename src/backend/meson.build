@@ -1,1 +1,1 @@
-library_sources += files('library.c', 'registry.c')
+library_sources += files('library.c', 'registry.c', 'words.c')

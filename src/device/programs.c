@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "base/trace.h"
 #include "device/disk_cache.h"
 
-/* A recipe with its generator, or a source text with none. */
+/* A recipe with its generator, or the description of a source with none. */
 typedef struct {
   Generator generate;
   const void *bytes;
@@ -40,10 +41,11 @@ void programs_free(Programs *programs) {
 }
 
 /* Takes the program over, even if it fails. */
-static MirroredStatus find_kernels(const Backend *backend, Program *program, bool has_finish,
-                                   ProgramEntry *entry) {
-  MirroredStatus status = backend->find_kernel(program, "mirrored_run", &entry->kernels.run);
-  if (status == MIRRORED_OK && has_finish)
+static MirroredStatus find_kernels(const Backend *backend, Program *program,
+                                   const ProgramSource *source, ProgramEntry *entry) {
+  const char *name = source->entry ? source->entry : "mirrored_run";
+  MirroredStatus status = backend->find_kernel(program, name, &entry->kernels.run);
+  if (status == MIRRORED_OK && source->has_finish)
     status = backend->find_kernel(program, "mirrored_finish", &entry->kernels.finish);
   if (status == MIRRORED_OK) {
     entry->program = program;
@@ -73,7 +75,7 @@ static bool load_stored(Build *build, const DiskCache *cache) {
   text_free(&build->tried);
   build->tried = binary;
   return is_new && backend->load(device, binary.data, binary.length, &program) == MIRRORED_OK &&
-         find_kernels(backend, program, build->source->has_finish, build->entry) == MIRRORED_OK;
+         find_kernels(backend, program, build->source, build->entry) == MIRRORED_OK;
 }
 
 /* cache may be NULL. */
@@ -82,12 +84,13 @@ static MirroredStatus compile_and_store(const Build *build, const DiskCache *cac
   const Backend *backend = device->backend;
   Program *program = NULL;
   Text binary = {0};
+  const ProgramSource *given = build->source;
+  const Source source = {given->text.data, given->flags ? given->flags : "", given->entry != NULL};
   MirroredStatus status =
-      TRACED(ACTIVITY_BUILD,
-             backend->compile(device, build->source->text.data, cache ? &binary : NULL, &program));
+      TRACED(ACTIVITY_BUILD, backend->compile(device, &source, cache ? &binary : NULL, &program));
   if (status == MIRRORED_OK) {
     counter_add(build->programs->counters, MIRRORED_KERNEL_BUILDS, 1);
-    status = find_kernels(backend, program, build->source->has_finish, build->entry);
+    status = find_kernels(backend, program, build->source, build->entry);
   }
   if (status == MIRRORED_OK && cache && binary.length && !binary.failed)
     disk_cache_write(cache, &build->identity, &binary);
@@ -98,7 +101,7 @@ static MirroredStatus compile_and_store(const Build *build, const DiskCache *cac
 /* A stored binary that does not load is built again. A warm start takes no lock. */
 static MirroredStatus load_or_compile(Build *build) {
   DiskCache cache;
-  if (!disk_cache_find(&cache)) return compile_and_store(build, NULL);
+  if (build->source->reads_files || !disk_cache_find(&cache)) return compile_and_store(build, NULL);
   if (load_stored(build, &cache)) return MIRRORED_OK;
   int lock = disk_cache_lock(&cache, &build->identity);
   MirroredStatus status =
@@ -107,13 +110,23 @@ static MirroredStatus load_or_compile(Build *build) {
   return status;
 }
 
+/* A NUL, which none of the parts can hold, keeps them apart. */
+static void describe_source(const ProgramSource *source, Text *description) {
+  text_append(description, source->text.data, source->text.length);
+  const char *const parts[] = {source->flags, source->entry};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    text_append(description, "", 1);
+    if (parts[i]) text_add(description, parts[i]);
+  }
+}
+
 static MirroredStatus fill_entry(Programs *programs, const ProgramSource *source,
                                  ProgramEntry *entry) {
   TRY(text_status(&source->text));
   Build build = {.programs = programs, .source = source, .entry = entry};
   Device *device = programs->device;
   MirroredStatus status = device->backend->describe_compiler(device, &build.identity);
-  text_append(&build.identity, source->text.data, source->text.length);
+  describe_source(source, &build.identity);
   if (status == MIRRORED_OK) status = text_status(&build.identity);
   if (status == MIRRORED_OK) status = load_or_compile(&build);
   text_free(&build.identity);
@@ -176,5 +189,11 @@ MirroredStatus programs_from_recipe(Programs *programs, Generator generate, cons
 MirroredStatus programs_from_source(Programs *programs, const ProgramSource *source,
                                     Kernels *kernels) {
   TRY(text_status(&source->text));
-  return obtain(programs, (Key){NULL, source->text.data, source->text.length}, source, kernels);
+  Text key = {0};
+  describe_source(source, &key);
+  MirroredStatus status = text_status(&key);
+  if (status == MIRRORED_OK)
+    status = obtain(programs, (Key){NULL, key.data, key.length}, source, kernels);
+  text_free(&key);
+  return status;
 }

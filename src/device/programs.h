@@ -16,6 +16,9 @@ typedef struct {
 typedef struct {
   Text text;
   bool has_finish;
+  const char *flags; /* as in Source, or NULL */
+  const char *entry; /* for a user's own kernel, the name that stands for mirrored_run */
+  bool reads_files;  /* which may change, so the disk cache must not answer */
 } ProgramSource;
 
 /* Writes the source that a recipe stands for. */

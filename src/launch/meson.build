@@ -1,8 +1,13 @@
 library_sources += files(
   'adapter.c',
   'element.c',
+  'estimate.c',
+  'evaluate.c',
   'job.c',
+  'locals.c',
   'outline.c',
+  'preview.c',
+  'settings.c',
   'source.c',
   'tokens.c',
 )

@@ -1,20 +1,78 @@
-/* From a loop's source and arguments to its kernels. */
+/* From a loop's source, settings and arguments to its kernels. */
+#include "launch/locals.h"
 #include "parloop/parloop.h"
 #include "parloop/wrapper.h"
 
-MirroredStatus loop_compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared) {
+/* source is the user's, with its definitions. */
+static MirroredStatus write_program(const MirroredParloop *loop, const Executor *executor,
+                                    const char *source, Layout *layout, ProgramSource *program) {
   Element element;
-  TRY(element_open(&element, loop->source, loop->name, loop->name,
+  TRY(element_open(&element, source, loop->name, loop->name,
                    executor_properties(executor)->dialect));
-  ProgramSource source = {0};
-  MirroredStatus status = layout_choose(&loop->signature, executor, &element, &prepared->layout);
-  if (status == MIRRORED_OK) {
-    wrapper_write(&loop->signature, &prepared->layout, executor, &element, &source);
-    status = text_status(&source.text);
-  }
+  MirroredStatus status = layout_choose(&loop->signature, executor, &element, layout);
   if (status == MIRRORED_OK)
-    status = programs_from_source(&executor->programs, &source, &prepared->kernels);
-  text_free(&source.text);
+    status = locals_estimate(executor, source, program->flags, loop->name, &layout->group_size);
+  if (status == MIRRORED_OK) {
+    wrapper_write(&loop->signature, layout, executor, &element, program);
+    status = text_status(&program->text);
+  }
   element_close(&element);
   return status;
+}
+
+static MirroredStatus generate(const MirroredParloop *loop, const Executor *executor,
+                               Layout *layout, ProgramSource *program) {
+  settings_apply(&loop->settings, executor_properties(executor)->language, program);
+  Text source = {0};
+  MirroredStatus status = settings_prefix(&loop->settings, loop->source, &source);
+  if (status == MIRRORED_OK)
+    status = write_program(loop, executor, text_string(&source), layout, program);
+  text_free(&source);
+  return status;
+}
+
+MirroredStatus loop_compile(const MirroredParloop *loop, Executor *executor, Prepared *prepared) {
+  ProgramSource program = {0};
+  Kernels kernels;
+  KernelFacts facts;
+  MirroredStatus status = generate(loop, executor, &prepared->layout, &program);
+  if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &program, &kernels);
+  text_free(&program.text);
+  TRY(status);
+  TRY(locals_inspect(executor, kernels.run, &facts));
+  prepared->kernels = kernels;
+  return MIRRORED_OK;
+}
+
+MirroredStatus mirrored_parloop_source(MirroredParloop *loop, const char **source) {
+  REQUIRE(source);
+  *source = NULL;
+  REQUIRE(loop);
+  MirroredContext *context = loop->signature.set->context;
+  Layout layout;
+  ProgramSource program = {0};
+  MirroredStatus status =
+      generate(loop, context_executor(context, context_active_side(context)), &layout, &program);
+  if (status == MIRRORED_OK) *source = settings_show(&loop->settings, &program.text);
+  text_free(&program.text);
+  return loop_status(loop, status);
+}
+
+/* Ends a call that, if it has succeeded, has changed the settings. */
+static MirroredStatus outdate(MirroredParloop *loop, MirroredStatus status) {
+  for (size_t i = 0; i < COUNT_OF(loop->prepared) && status == MIRRORED_OK; i++)
+    prepared_clear(&loop->prepared[i]);
+  return loop_status(loop, status);
+}
+
+MirroredStatus mirrored_parloop_define(MirroredParloop *loop, const char *name, const char *value) {
+  REQUIRE(loop);
+  REQUIRE(name);
+  return outdate(loop, settings_define(&loop->settings, name, value));
+}
+
+MirroredStatus mirrored_parloop_set_flags(MirroredParloop *loop, MirroredLanguage language,
+                                          const char *flags) {
+  REQUIRE(loop);
+  return outdate(loop, settings_set_flags(&loop->settings, language, flags));
 }

@@ -53,6 +53,7 @@ MirroredStatus mirrored_parloop_destroy(MirroredParloop *loop) {
   }
   for (size_t i = 0; i < signature->map_count; i++) mirrored_map_destroy(signature->maps[i]);
   mirrored_set_destroy(signature->set);
+  settings_free(&loop->settings);
   free(loop->source);
   free(loop->name);
   free(loop);

@@ -4,6 +4,7 @@
 
 #include <mirrored/parloop.h>
 
+#include "launch/settings.h"
 #include "mesh/dat.h"
 #include "parloop/plan.h"
 
@@ -44,6 +45,7 @@ typedef struct {
 struct MirroredParloop {
   References references;
   char *name, *source;
+  Settings settings;
   Signature signature; /* holds references to its set and its maps */
   Binding bindings[LOOP_MAX_OPERANDS];
   Overlaps overlaps;

@@ -112,6 +112,7 @@ bool test_one_buffer(void);
       MirroredContext *: test_destroy_context,       \
       MirroredArray *: test_destroy_array,           \
       MirroredExpression *: test_destroy_expression, \
+      MirroredKernel *: test_destroy_kernel,         \
       MirroredSet *: test_destroy_set,               \
       MirroredMap *: test_destroy_map,               \
       MirroredDat *: test_destroy_dat,               \
@@ -128,6 +129,7 @@ void test_defer(void *handle, MirroredStatus (*destroy)(void *));
 TEST_DESTROYER(context)
 TEST_DESTROYER(array)
 TEST_DESTROYER(expression)
+TEST_DESTROYER(kernel)
 TEST_DESTROYER(set)
 TEST_DESTROYER(map)
 TEST_DESTROYER(dat)

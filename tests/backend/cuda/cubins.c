@@ -17,7 +17,7 @@ static Text cubin;
 static size_t count_spilling(const char *source) {
   Text log = {0};
   text_free(&cubin);
-  ASSERT_OK(nvrtc_compile(&nvrtc, source, "--ptxas-options=-v", &cubin, &log));
+  ASSERT_OK(nvrtc_compile(&nvrtc, &(Source){source, "--ptxas-options=-v ", false}, &cubin, &log));
   ASSERT_THAT(memcmp(cubin.data, "\177ELF", 4) == 0, "the binary is not a cubin");
   static const char stores[] = " bytes spill stores";
   static const char none[] = " 0 bytes spill stores, 0 bytes spill loads";
@@ -29,10 +29,11 @@ static size_t count_spilling(const char *source) {
   return spilling;
 }
 
-static MirroredStatus compile_and_refuse(Device *device, const char *source, Text *binary,
+static MirroredStatus compile_and_refuse(Device *device, const Source *source, Text *binary,
                                          Program **program) {
   (void)device, (void)binary, (void)program;
-  ASSERT_THAT(count_spilling(source) == 0, "this spills:\n%s", strstr(source, "MirroredWords;"));
+  ASSERT_THAT(count_spilling(source->text) == 0, "this spills:\n%s",
+              strstr(source->text, "MirroredWords;"));
   return FAIL(MIRRORED_ERROR_COMPILE, "%s", compiled_marker);
 }
 

@@ -85,6 +85,22 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
   return CUDA_SUCCESS;
 }
 
+CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc) {
+  ENTER(NEEDS_SOUND_CONTEXT);
+  REQUIRE(pi);
+  Object *object = NULL;
+  TRY(object_find(FUNCTION, hfunc, call.context, &object));
+  const PtxKernelFacts *facts = ptx_kernel_facts(((const Function *)object)->kernel);
+  if (attrib == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) {
+    *pi = (int)facts->local_bytes;
+  } else if (attrib == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) {
+    *pi = facts->max_threads ? (int)facts->max_threads : MAX_BLOCK_THREADS;
+  } else {
+    stop("that attribute of cuFuncGetAttribute is not imitated");
+  }
+  return CUDA_SUCCESS;
+}
+
 /* ---- Launches ---- */
 
 static bool find_region(void *user, uint64_t address, PtxRegion *region) {

@@ -121,7 +121,9 @@ PtxParameter ptx_parse_frame_variable(Parser *parser, SymbolKind kind, bool is_p
   size_t *top = is_parameter ? &parser->parameter_top : &function->local_bytes;
   size_t offset = round_up(*top, declaration.alignment);
   *top = offset + declaration.bytes;
-  if (*top > FRAME_PARAMETERS) ptx_reject(parser, "\"%s\" is too large", declaration.name);
+  /* A .local area that is too large for its addresses loads, and the driver refuses the launch. */
+  if (is_parameter && *top > FRAME_PARAMETERS)
+    ptx_reject(parser, "\"%s\" is too large", declaration.name);
   uint64_t address = offset;
   if (is_parameter && kind == FRAME_VARIABLE) {
     address += FRAME_PARAMETERS;

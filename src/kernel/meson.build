@@ -1,0 +1,1 @@
+library_sources += files('grid.c', 'kernel.c', 'rewrite.c', 'run.c')

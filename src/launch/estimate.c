@@ -1,0 +1,274 @@
+#include "launch/estimate.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "launch/evaluate.h"
+#include "launch/preview.h"
+
+typedef enum { NAMES_TYPE, NAMES_TAG, NAMES_CONSTANT, NAMES_FUNCTION } NameKind;
+
+typedef struct {
+  NameKind kind;
+  const Token *token;
+  size_t number;     /* its bytes, or a constant's value */
+  const Token *body; /* a function's {, until it has been read */
+} Name;
+
+typedef struct {
+  Meanings meanings;
+  Name *names; /* with room for every word; there are no scopes, and the last counts */
+  size_t count, room;
+} Reader;
+
+/* What comes before the first name of a declaration. */
+typedef struct {
+  size_t bytes; /* 0 if there is no type */
+  bool is_typedef, is_const, is_elsewhere;
+} Specifiers;
+
+static size_t read_block(Reader *reader, const Token *token, const Token *end);
+
+/* Sizes stop at SIZE_MAX. */
+
+static size_t sum(size_t a, size_t b) {
+  return a > SIZE_MAX - b ? SIZE_MAX : a + b;
+}
+
+static size_t product(size_t a, size_t b) {
+  return b && a > SIZE_MAX / b ? SIZE_MAX : a * b;
+}
+
+static Name *find(const Reader *reader, NameKind kind, const Token *word) {
+  for (size_t i = reader->count; word->kind == TOKEN_WORD && i-- > 0;)
+    if (reader->names[i].kind == kind && tokens_match(reader->names[i].token, word))
+      return &reader->names[i];
+  return NULL;
+}
+
+static void add(Reader *reader, Name name) {
+  if (name.token->kind == TOKEN_WORD && reader->count < reader->room)
+    reader->names[reader->count++] = name;
+}
+
+/* ---- Types ---- */
+
+static size_t basic_bytes(const Token *word) {
+  static const char *const by_size[] = {
+      " char uchar bool _Bool int8_t uint8_t ", " short ushort half int16_t uint16_t ",
+      " int uint unsigned signed float int32_t uint32_t ",
+      " long ulong double int64_t uint64_t size_t ptrdiff_t intptr_t uintptr_t "};
+  for (size_t i = 0; i < COUNT_OF(by_size); i++)
+    if (token_is_among(word, by_size[i])) return (size_t)1 << i;
+  return 0;
+}
+
+/* With vectors such as float4, of which one of 3 takes the room of 4. */
+static size_t type_bytes(const Reader *reader, const Token *word) {
+  const Name *type = find(reader, NAMES_TYPE, word);
+  if (type) return type->number;
+  Token stem = *word;
+  while (stem.length && strchr("0123456789", stem.text[stem.length - 1])) stem.length--;
+  size_t width = stem.length < word->length ? strtoul(stem.text + stem.length, NULL, 10) : 1;
+  return product(basic_bytes(&stem), width == 3 ? 4 : width);
+}
+
+static void read_enumerators(Reader *reader, const Token *brace) {
+  Value value = {true, 0};
+  for (const Token *token = brace + 1; token < brace->last; token++) {
+    const Token *name = token++;
+    if (token_is(token, "=")) {
+      token++;
+      value = evaluate(&reader->meanings, &token);
+    }
+    if (value.is_known) add(reader, (Name){NAMES_CONSTANT, name, (size_t)value.number, NULL});
+    value.number = (int64_t)((uint64_t)value.number + 1);
+  }
+}
+
+/* From the word struct, union or enum on; leaves *at on the last token. A union counts as a struct.
+ */
+static size_t read_tagged(Reader *reader, const Token **at) {
+  bool is_enum = token_is(*at, "enum");
+  const Token *tag = *at + 1;
+  *at += tag->kind == TOKEN_WORD;
+  const Token *brace = *at + 1;
+  if (!token_is(brace, "{")) {
+    const Name *type = find(reader, NAMES_TAG, tag);
+    return type ? type->number : 1;
+  }
+  *at = brace->last;
+  if (is_enum) read_enumerators(reader, brace);
+  size_t bytes = is_enum ? sizeof(int) : size_max(read_block(reader, brace + 1, brace->last), 1);
+  add(reader, (Name){NAMES_TAG, tag, bytes, NULL});
+  return bytes;
+}
+
+static bool is_attribute(const Token *token) {
+  return token_is_among(token, " __attribute__ alignas _Alignas _Pragma ") &&
+         token_is(token + 1, "(");
+}
+
+/* In C, `local` and `half` are free to be names. */
+static bool is_declared_name(const Token *token) {
+  return token[1].kind == TOKEN_OTHER && strchr("[=,;", *token[1].text);
+}
+
+static Specifiers read_specifiers(Reader *reader, const Token **at) {
+  Specifiers found = {0};
+  size_t parts = 1;
+  for (; (*at)->kind == TOKEN_WORD && !is_declared_name(*at); ++*at) {
+    const Token *word = *at;
+    size_t bytes = type_bytes(reader, word);
+    if (is_attribute(word)) *at = word[1].last;
+    if (token_is_among(word, " struct union enum ")) bytes = read_tagged(reader, at);
+    if (!found.bytes || !token_is_among(word, " int signed unsigned "))
+      found.bytes = bytes ? bytes : found.bytes;
+    if (token_is_among(word, " complex _Complex ")) parts = 2;
+    found.is_typedef |= token_is(word, "typedef");
+    found.is_const |= token_is(word, "const");
+    found.is_elsewhere |= token_is_among(word, " static extern local __local constant __constant ");
+    if (word == *at && !bytes && token_is(word + 1, "(")) break;
+  }
+  found.bytes = product(found.bytes, parts);
+  return found;
+}
+
+static Value value_of(const Meanings *meanings, const Token *word) {
+  const Name *constant = find((const Reader *)meanings, NAMES_CONSTANT, word);
+  return (Value){constant != NULL, constant ? (int64_t)constant->number : 0};
+}
+
+static size_t size_of(const Meanings *meanings, const Token *bracket) {
+  for (const Token *token = bracket + 1; token < bracket->last; token++)
+    if (token->kind != TOKEN_WORD) return 0;
+  const Token *token = bracket + 1;
+  return read_specifiers((Reader *)meanings, &token).bytes;
+}
+
+/* ---- Declarations ---- */
+
+/* Leaves *at after the name and its extents, and returns the bytes that it takes of the stack. */
+static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token **at) {
+  size_t bytes = specifiers.bytes;
+  const Token *token = *at;
+  for (; token_is(token, "*") || token_is_among(token, " const restrict __restrict__ "); token++)
+    bytes = sizeof(void *);
+  const Token *name = token;
+  if (name->kind != TOKEN_WORD || (token_is(name + 1, "(") && !is_attribute(name))) return 0;
+  for (token++; token_is(token, "["); token = token->last + 1) {
+    const Token *extent = token + 1;
+    Value value = evaluate(&reader->meanings, &extent);
+    if (value.is_known && value.number > 0) bytes = product(bytes, (size_t)value.number);
+  }
+  while (is_attribute(token)) token = token[1].last + 1;
+  *at = token;
+  if (specifiers.is_typedef) {
+    const Name *other = find(reader, NAMES_TYPE, name); /* from another branch of an #if */
+    add(reader, (Name){NAMES_TYPE, name, size_max(bytes, other ? other->number : 0), NULL});
+  }
+  bool is_constant = specifiers.is_const && token_is(token, "=");
+  if (is_constant && token == name + 1) {
+    token++;
+    Value value = evaluate(&reader->meanings, &token);
+    if (value.is_known) add(reader, (Name){NAMES_CONSTANT, name, (size_t)value.number, NULL});
+  }
+  return specifiers.is_typedef || specifiers.is_elsewhere || is_constant ? 0 : bytes;
+}
+
+/* Returns the token after the statement's semicolon or its first block, which it has read. */
+static const Token *read_statement(Reader *reader, const Token *token, const Token *end,
+                                   size_t *bytes) {
+  Specifiers specifiers = read_specifiers(reader, &token);
+  if (specifiers.bytes) *bytes = sum(*bytes, read_declarator(reader, specifiers, &token));
+  for (bool is_value = false; token < end && !token_is(token, ";"); token = token->last + 1) {
+    is_value |= token_is(token, "=");
+    if (token_is(token, "{") && !is_value) {
+      *bytes = sum(*bytes, read_block(reader, token + 1, token->last));
+      return token->last + 1;
+    }
+    if (!specifiers.bytes || !token_is(token, ",")) continue;
+    const Token *next = token + 1;
+    *bytes = sum(*bytes, read_declarator(reader, specifiers, &next));
+  }
+  return token + 1;
+}
+
+static size_t read_block(Reader *reader, const Token *token, const Token *end) {
+  size_t bytes = 0;
+  while (token < end) token = read_statement(reader, token, end, &bytes);
+  return bytes;
+}
+
+/* ---- Functions ---- */
+
+static size_t function_bytes(Reader *reader, const Token *name) {
+  Name *function = find(reader, NAMES_FUNCTION, name);
+  if (!function || !function->body) return function ? function->number : 0;
+  const Token *body = function->body;
+  function->body = NULL;
+  size_t bytes = read_block(reader, body + 1, body->last);
+  for (const Token *token = body; token < body->last; token++)
+    if (token_is(token + 1, "(")) bytes = sum(bytes, function_bytes(reader, token));
+  return function->number = bytes;
+}
+
+/* Notes the functions, and reads all that is outside them. */
+static void read_file(Reader *reader, const Token *token) {
+  const Token *unread = token;
+  for (; token->kind != TOKEN_END; token = token->last + 1) {
+    if (token_is(token, ";")) {
+      read_block(reader, unread, token);
+      unread = token + 1;
+    }
+    if (token->kind != TOKEN_WORD || is_attribute(token) || !token_is(token + 1, "(")) continue;
+    const Token *body = token[1].last + 1;
+    while (is_attribute(body)) body = body[1].last + 1;
+    if (!token_is(body, "{")) continue;
+    add(reader, (Name){NAMES_FUNCTION, token, 0, body});
+    token = body;
+    unread = body->last + 1;
+  }
+}
+
+static MirroredStatus estimate_preview(const char *preview, const char *function, size_t *bytes) {
+  Tokens tokens;
+  TRY(tokens_split(preview, &tokens));
+  size_t room = 1;
+  for (const Token *token = tokens.code; token->kind != TOKEN_END; token++)
+    room += token->kind == TOKEN_WORD;
+  Reader reader = {{value_of, size_of}, calloc(room, sizeof(Name)), 0, room};
+  MirroredStatus status = reader.names ? MIRRORED_OK : FAIL_HOST_MEMORY("a kernel's names");
+  if (reader.names) {
+    read_file(&reader, tokens.code);
+    *bytes = function_bytes(&reader, &(Token){function, strlen(function), TOKEN_WORD, NULL});
+  }
+  free(reader.names);
+  tokens_free(&tokens);
+  return status;
+}
+
+/* Takes -DNAME, -DNAME=value and the same with a space after -D. */
+static void write_defined_flags(const char *flags, Text *text) {
+  for (; *flags; flags = strchr(flags, ' ') + 1) {
+    if (strncmp(flags, "-D", 2) != 0) continue;
+    const char *name = flags + 2 + (flags[2] == ' ');
+    int length = (int)strcspn(name, "= ");
+    const char *value = name[length] == '=' ? name + length + 1 : "1";
+    text_printf(text, "#define %.*s %.*s\n", length, name, (int)strcspn(value, " "), value);
+  }
+}
+
+MirroredStatus estimate_locals(const char *source, const char *flags, const char *function,
+                               size_t *bytes) {
+  Text whole = {0};
+  Text preview = {0};
+  write_defined_flags(flags, &whole);
+  text_add(&whole, source);
+  MirroredStatus status = text_status(&whole);
+  if (status == MIRRORED_OK) status = preview_write(text_string(&whole), &preview);
+  if (status == MIRRORED_OK) status = estimate_preview(text_string(&preview), function, bytes);
+  text_free(&preview);
+  text_free(&whole);
+  return status;
+}

@@ -1,0 +1,27 @@
+#include "launch/locals.h"
+
+#include "launch/estimate.h"
+
+static MirroredStatus check(const DeviceProperties *device, const char *about, size_t bytes) {
+  if (bytes <= device->locals.bytes) return MIRRORED_OK;
+  return FAIL_ARGUMENT("its local variables take %s%zu bytes, but the limit on \"%s\" is %zu; pass "
+                       "an array for them as an argument",
+                       about, bytes, device->name, device->locals.bytes);
+}
+
+MirroredStatus locals_estimate(const Executor *executor, const char *source, const char *flags,
+                               const char *function, size_t *group_size) {
+  const DeviceProperties *device = executor_properties(executor);
+  if (device->locals.is_measured) return MIRRORED_OK;
+  size_t bytes = 0;
+  TRY(estimate_locals(source, flags, function, &bytes));
+  TRY(check(device, "an estimated ", bytes));
+  while (device->locals.is_per_group && bytes > device->locals.bytes / *group_size)
+    *group_size /= 2;
+  return MIRRORED_OK;
+}
+
+MirroredStatus locals_inspect(const Executor *executor, Kernel *kernel, KernelFacts *facts) {
+  TRY(executor->device->backend->inspect(executor->device, kernel, facts));
+  return check(executor_properties(executor), "", facts->local_bytes);
+}

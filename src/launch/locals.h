@@ -1,0 +1,15 @@
+/* Keeps the local variables of a user's kernel within what its device can hold. */
+#ifndef LAUNCH_LOCALS_H
+#define LAUNCH_LOCALS_H
+
+#include "device/executor.h"
+
+/* Before compiling, on a device whose driver cannot measure them: estimates the bytes of one
+ * work-item, refuses too many, and halves *group_size until a group's fit. */
+MirroredStatus locals_estimate(const Executor *executor, const char *source, const char *flags,
+                               const char *function, size_t *group_size);
+
+/* After compiling: asks the backend about the kernel, and refuses too many. */
+MirroredStatus locals_inspect(const Executor *executor, Kernel *kernel, KernelFacts *facts);
+
+#endif

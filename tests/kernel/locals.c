@@ -1,0 +1,127 @@
+/* A kernel's own arrays get the room that they need, or the kernel is refused. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "own.h"
+#include "support/folders.h"
+
+enum { ELEMENTS = 300, KIB = 1024, MIB = 1024 * KIB };
+
+/* Touches both ends and every 16 KiB between, at places that no compiler can know, and adds the
+ * number of them to a *x of 0. */
+#define USE_SCRATCH                                                       \
+  "volatile double scratch[BYTES / 8]; const int shift = (int)*x;"        \
+  "for (int at = 0; at < BYTES / 8; at += 2048) scratch[at + shift] = 1;" \
+  "scratch[BYTES / 8 - 1 - shift] = 0;"                                   \
+  "for (int at = 0; at < BYTES / 8; at += 2048) *x += scratch[at + shift];"
+
+typedef struct {
+  MirroredParloop *loop; /* or else the kernel */
+  MirroredKernel *kernel;
+  MirroredArray *values;
+  size_t bytes;
+  MirroredStatus status;
+} Work;
+
+static Work make_work(bool is_loop, size_t bytes) {
+  Work work = {.bytes = bytes};
+  char number[32];
+  snprintf(number, sizeof number, "%zu", bytes);
+  if (is_loop) {
+    work.loop = own_loop("void element(double *x) {" USE_SCRATCH "}", ELEMENTS, &work.values);
+    ASSERT_OK(mirrored_parloop_define(work.loop, "BYTES", number));
+  } else {
+    work.values = test_array(MIRRORED_FLOAT64, ELEMENTS, NULL);
+    work.kernel = own_kernel("GLOBAL double *x0", "GLOBAL double *x = x0 + i;" USE_SCRATCH);
+    ASSERT_OK(mirrored_kernel_define(work.kernel, "BYTES", number));
+    ASSERT_OK(mirrored_kernel_set_array(work.kernel, 0, work.values, MIRRORED_READ_WRITE));
+  }
+  return work;
+}
+
+static void *run(void *data) {
+  Work *work = data;
+  work->status = work->loop ? mirrored_parloop_run(work->loop) : own_run(work->kernel, ELEMENTS);
+  return NULL;
+}
+
+static void run_on_a_small_stack(Work *work) {
+  pthread_attr_t attributes;
+  pthread_t thread;
+  ck_assert_int_eq(pthread_attr_init(&attributes), 0);
+  ck_assert_int_eq(pthread_attr_setstacksize(&attributes, (size_t)256 * KIB), 0);
+  ck_assert_int_eq(pthread_create(&thread, &attributes, run, work), 0);
+  ck_assert_int_eq(pthread_join(thread, NULL), 0);
+  pthread_attr_destroy(&attributes);
+}
+
+static void check_and_clear(const Work *work) {
+  ASSERT_OK(work->status);
+  double expected[ELEMENTS];
+  for (size_t i = 0; i < ELEMENTS; i++) expected[i] = (double)work->bytes / (16 * KIB);
+  ASSERT_CLOSE(work->values, ELEMENTS, expected, 0);
+  ASSERT_COPIED(0, sizeof expected);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(0), work->values));
+}
+
+/* A GPU's limit is lower. The first run is on this thread, since drivers compile on the caller's
+ * stack. */
+TEST_LOOP(a_mebibyte_fits_whatever_stack_the_caller_has, ANY_DEVICE, 2) {
+  Work work = make_work(_i, test_runs_on(ANY_CUDA | OCLGRIND_ONLY) ? 32 * KIB : MIB);
+  run(&work);
+  check_and_clear(&work);
+  run_on_a_small_stack(&work);
+  check_and_clear(&work);
+}
+
+/* The workers start with less, and this process learns the need from the disk cache. */
+TEST_LOOP(the_host_grows_its_stacks_for_a_kernel, HOST_ONLY | DEBUG_ONLY, 2) {
+  setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
+  pid_t child = fork();
+  test_use_options("threads=3");
+  Work large = make_work(_i, (size_t)12 * MIB);
+  if (child == 0) {
+    run(&large);
+    _exit(large.status);
+  }
+  int outcome = -1;
+  ck_assert_int_eq(waitpid(child, &outcome, 0), child);
+  ck_assert_int_eq(outcome, 0);
+
+  Work small = make_work(_i, MIB);
+  run_on_a_small_stack(&small);
+  check_and_clear(&small);
+  run_on_a_small_stack(&large);
+  check_and_clear(&large);
+  ck_assert_uint_eq(test_counter(MIRRORED_KERNEL_BUILDS), 1);
+}
+
+TEST_LOOP(sixty_four_mebibytes_are_refused_with_the_limit, ANY_DEVICE, 2) {
+  Work work = make_work(_i, (size_t)64 * MIB);
+  const char *limit = test_runs_on(HOST_ONLY | DEBUG_ONLY)     ? "is 33554432"
+                      : test_runs_on(ANY_CUDA | OCLGRIND_ONLY) ? "is 524288"
+                                                               : "the limit";
+  for (int attempt = 0; attempt < 2; attempt++) {
+    run(&work);
+    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, work.status, _i ? "\"element\"" : " 671",
+                 "local variables take", limit);
+  }
+  ASSERT_COPIED(0, 0);
+}
+
+TEST(a_group_whose_local_variables_do_not_fit_together_is_refused, DRIVER_ONLY) {
+  Work work = make_work(false, MIB);
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
+               mirrored_kernel_run(work.kernel, 1, (size_t[]){ELEMENTS}, (size_t[]){ELEMENTS}),
+               "a group of 300 work-items", "fit");
+}
+
+TEST(an_array_of_variable_length_gets_room, HOST_ONLY) {
+  Work work = make_work(false, MIB);
+  ASSERT_OK(mirrored_kernel_define(work.kernel, "BYTES", "(1048576 + (int)x0[i] / 4096)"));
+  run_on_a_small_stack(&work);
+  check_and_clear(&work);
+}

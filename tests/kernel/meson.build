@@ -1,0 +1,20 @@
+test_programs += {
+  'name': 'kernel',
+  'sources': files('functions.c', 'grids.c', 'own.c', 'refusals.c', 'running.c', 'settings.c'),
+}
+
+test_programs += {
+  'name': 'kernel-locals',
+  'sources': files('locals.c', 'own.c'),
+  'dependencies': [mirrored_dep, dependency('threads')],
+  'variants': {'opencl': ['strategy=atomics']}, # where a group's variables share one stack
+  'suite': 'kernel',
+}
+
+test_programs += {
+  'name': 'kernel-estimate',
+  'sources': files('estimate.c'),
+  'dependencies': internals_dep,
+  'devices': ['host'],
+  'suite': 'kernel',
+}
