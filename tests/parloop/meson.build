@@ -66,3 +66,5 @@ if opencl_dep.found()
     'suite': 'parloop',
   }
 endif
+
+subdir('iteration')

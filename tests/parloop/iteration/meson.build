@@ -1,0 +1,9 @@
+# Each variant compiles every kernel again, so each shape of kernel runs where it shows the most:
+# those for GPUs under the two simulators, which find races.
+test_programs += {
+  'name': 'parloop-iteration',
+  'sources': [files('geometry.c', 'model.c', 'shapes.c'), mesh_objects],
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
+  'variants': {'oclgrind': ['strategy=colours']},
+  'suite': 'parloop',
+}
