@@ -14,11 +14,16 @@ struct MirroredDat {
   Halo *halo;                   /* NULL on a serial set */
   bool is_agreed;               /* the ranks have compared their Dats, and set up for exchanges */
   bool allows_uneven_writes;
+  bool is_matrix; /* its rows are the entries of one */
 };
 
 /* For messages. */
 static inline const char *dat_label(const MirroredDat *dat) {
   return array_label(dat->local);
+}
+
+static inline const char *dat_kind(const MirroredDat *dat) {
+  return dat->is_matrix ? "matrix" : "Dat";
 }
 
 #endif

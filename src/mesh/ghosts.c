@@ -8,7 +8,7 @@ bool mirrored_dat_ghosts_are_fresh(const MirroredDat *dat) {
 }
 
 static MirroredStatus dat_status(const MirroredDat *dat, MirroredStatus status) {
-  if (status != MIRRORED_OK) error_prefix("Dat \"%s\"", dat_label(dat));
+  if (status != MIRRORED_OK) error_prefix("%s \"%s\"", dat_kind(dat), dat_label(dat));
   return status;
 }
 
@@ -139,7 +139,7 @@ MirroredStatus mirrored_dat_assembly_end(MirroredDat *dat) {
   Halo *halo = dat->halo;
   if (!halo) return MIRRORED_OK;
   if (halo->assembly == MIRRORED_READ)
-    return FAIL_ARGUMENT("Dat \"%s\": no assembly of it has begun", dat_label(dat));
+    return FAIL_ARGUMENT("%s \"%s\": no assembly of it has begun", dat_kind(dat), dat_label(dat));
   if (!halo->is_exchanging) TRY(begin(dat, halo->assembly, MIRRORED_OK));
   TRY(end(dat, false));
   halo->assembly = MIRRORED_READ;

@@ -131,14 +131,14 @@ static MirroredStatus get_ready(const Intent *intent, bool is_voting) {
   for (size_t i = 0; i < intent->count; i++) {
     const MirroredDat *dat = intent->dats[i];
     MirroredAccess access = intent->accesses[i];
-    TRY_IN(check_is_free(dat, access), "Dat \"%s\"", dat_label(dat));
+    TRY_IN(check_is_free(dat, access), "%s \"%s\"", dat_kind(dat), dat_label(dat));
     bool may_exchange = access == MIRRORED_READ
                             ? dat->allows_uneven_writes || intent->stale >> i & 1
                             : access != MIRRORED_READ_WRITE;
     if (may_exchange) TRY(check_no_pointers(dat, access));
     if (is_voting)
-      TRY_IN(exchange_set_up(dat, dat->set->pattern, access != MIRRORED_READ), "Dat \"%s\"",
-             dat_label(dat));
+      TRY_IN(exchange_set_up(dat, dat->set->pattern, access != MIRRORED_READ), "%s \"%s\"",
+             dat_kind(dat), dat_label(dat));
   }
   return MIRRORED_OK;
 }

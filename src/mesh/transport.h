@@ -17,6 +17,11 @@ typedef struct {
   char *received;
 } Parcel;
 
+/* Words for, or from, any of the ranks: rank r's are from starts[r] up to starts[r + 1]. */
+typedef struct {
+  size_t *starts, *words;
+} Mail;
+
 typedef struct Transport Transport;
 typedef struct Channel Channel;
 
@@ -36,6 +41,11 @@ struct Transport {
    * data and scratch have that many bytes, and are aligned for any type. */
   MirroredStatus (*combine)(Transport *transport, void *data, void *scratch, size_t bytes,
                             Combiner combiner, const void *user, bool in_order);
+  /* For setting up, since every rank hears from every other. It fails on all if it does on one, or
+   * if status, this rank's so far, is a failure. The caller frees both lists of *received, which
+   * start as NULL, in any case. */
+  MirroredStatus (*deliver)(Transport *transport, MirroredStatus status, const Mail *sent,
+                            Mail *received);
 };
 
 /* The rows that a rank exchanges. Each list has neighbours + 1 starts. */

@@ -27,6 +27,10 @@ MirroredStatus check_mpi(int code, const char *call);
 /* UNAVAILABLE once MPI has ended. */
 MirroredStatus group_check(const Group *group);
 
+/* mail.c */
+MirroredStatus mail_deliver(Transport *transport, MirroredStatus status, const Mail *sent,
+                            Mail *received);
+
 /* channels.c */
 MirroredStatus channel_start(Transport *transport, const Parcel *parcels, size_t count,
                              Channel **channel);

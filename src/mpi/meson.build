@@ -1,6 +1,6 @@
 mirrored_mpi = shared_library(
   'mirrored-mpi',
-  files('channels.c', 'sets.c', 'transport.c'),
+  files('channels.c', 'mail.c', 'sets.c', 'transport.c'),
   c_args: library_args,
   include_directories: library_includes,
   dependencies: [mirrored_dep, mpi_dep.as_system(), system_deps],

@@ -112,8 +112,11 @@ __attribute__((destructor)) static void free_ended_groups(void) {
 
 static MirroredStatus start_group(MPI_Comm comm, Group *group) {
   Transport *transport = &group->transport;
-  *transport = (Transport){
-      .start = channel_start, .finish = channel_finish, .unite = unite, .combine = combine};
+  *transport = (Transport){.start = channel_start,
+                           .finish = channel_finish,
+                           .unite = unite,
+                           .combine = combine,
+                           .deliver = mail_deliver};
   int key = MPI_KEYVAL_INVALID;
   TRY_MPI(MPI_Comm_dup, comm, &group->comm);
   TRY_MPI(MPI_Comm_set_errhandler, group->comm, MPI_ERRORS_RETURN);

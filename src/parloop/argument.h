@@ -32,6 +32,7 @@ typedef struct {
   size_t components;
   size_t stride, first; /* of a Dat: all its components, and the first that the kernel sees */
   size_t map;           /* if indirect: which of the signature's */
+  size_t columns;       /* of an element matrix, whose map has a row for each entry; else 0 */
   bool joins_previous;  /* in one parameter */
   bool is_located;      /* a Global whose places are the next argument */
   bool is_place;

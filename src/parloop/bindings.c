@@ -48,6 +48,7 @@ static MirroredStatus rebind(MirroredParloop *loop, size_t index, MirroredDat *d
   const Argument *argument = &signature->arguments[index];
   const char *kind = dat ? "Dat" : "Global";
   if (!argument_has_data(argument)) return FAIL_ARGUMENT("it has no data to bind");
+  if (argument->columns) return FAIL_ARGUMENT("it was added as a matrix, not a %s", kind);
   if ((argument->kind == ARGUMENT_GLOBAL) != !dat)
     return FAIL_ARGUMENT("it was added as a %s, not a %s", dat ? "Global" : "Dat", kind);
   const MirroredMap *map =

@@ -6,6 +6,7 @@ library_sources += files(
   'distributed.c',
   'footprint.c',
   'layout.c',
+  'matrices.c',
   'overlap.c',
   'parloop.c',
   'passing.c',

@@ -32,6 +32,10 @@ static ElementArgument describe(const Signature *signature, const Passed *passed
                                .rows = has_rows ? first->rows : 0,
                                .components = has_rows ? first->components : passed->width,
                                .is_unused = first->kind == ARGUMENT_UNUSED};
+  if (has_rows && first->columns) {
+    described.rows /= first->columns;
+    described.components = first->columns;
+  }
   for (size_t i = passed->arguments.begin; i < passed->arguments.end; i++)
     described.is_stored |= argument_stores(&signature->arguments[i]);
   if (first->constant) {
@@ -67,7 +71,8 @@ static MirroredStatus fail_too_large(const Signature *signature, const Passed *p
                           !argument_is_reduced_global(argument);
   return FAIL_ARGUMENT(
       "argument %zu: with its %zu by %zu values, one element's arguments pass the limit of %d %s%s",
-      i, argument->rows, argument->components,
+      i, argument->rows / size_max(argument->columns, 1),
+      size_max(argument->columns, argument->components),
       is_scratch ? MAX_SCRATCH_BYTES >> 20 : MAX_STACK_BYTES >> 10, is_scratch ? "MiB" : "KiB",
       could_move ? "; so large an argument is kept off the stack if the kernel only subscripts it, "
                    "and a READ Global has no limit if its parameter is also const"

@@ -13,9 +13,11 @@ static MirroredStatus check_maps(const MirroredParloop *loop, Prepared *prepared
     const Argument *argument = &signature->arguments[i];
     MapFacts facts = {.covers = !signature->set->base};
     if (argument->kind == ARGUMENT_INDIRECT) {
-      TRY_IN(map_check(signature->maps[argument->map], signature->set, signature->region,
-                       argument->access, &facts),
-             "parloop \"%s\", argument %zu", loop->name, i);
+      MirroredStatus status = map_check(signature->maps[argument->map], signature->set,
+                                        signature->region, argument->access, &facts);
+      if (status != MIRRORED_OK && argument->columns)
+        error_prefix("matrix \"%s\"", dat_label(loop->bindings[i].dat));
+      TRY(argument_status(loop, i, status));
       uint64_t *version = &prepared->versions[argument->map];
       if (facts.version < *version) *version = facts.version;
     }

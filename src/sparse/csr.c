@@ -15,6 +15,17 @@ Digits integers_spell(Integers integers, size_t i) {
   return digits;
 }
 
+size_t csr_find(const Csr *csr, size_t row, size_t column) {
+  const size_t first = csr_start(csr, row), end = csr_start(csr, row + 1);
+  size_t k = first;
+  for (size_t left = end - first; left > 1; left -= left / 2)
+    k = csr_column(csr, k + left / 2) <= column ? k + left / 2 : k;
+  if (k < end && csr_column(csr, k) == column) return k;
+  for (k = first; k < end; k++)
+    if (csr_column(csr, k) == column) return k;
+  return SIZE_MAX;
+}
+
 static MirroredStatus check_starts(const Csr *csr) {
   for (size_t i = 0; i <= csr->rows; i++) {
     if (!integers_are_below(csr->starts, i, csr->entries + 1))

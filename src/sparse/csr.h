@@ -59,6 +59,9 @@ static inline bool csr_names_ghost(const Csr *csr, size_t row) {
   return false;
 }
 
+/* The entry of a row that is in that column, or SIZE_MAX. It is quick if the row ascends. */
+size_t csr_find(const Csr *csr, size_t row, size_t column);
+
 /* What must be known before anything may index with them. columns names that set. */
 MirroredStatus csr_check(const Csr *csr, const char *columns);
 

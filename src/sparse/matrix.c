@@ -152,6 +152,8 @@ MirroredStatus mirrored_matrix_retain(MirroredMatrix *matrix) {
 MirroredStatus mirrored_matrix_destroy(MirroredMatrix *matrix) {
   if (!matrix || !references_drop(&matrix->references)) return MIRRORED_OK;
   structure_clear(&matrix->structure);
+  mirrored_dat_destroy(matrix->entries);
+  mirrored_sparsity_destroy(matrix->sparsity);
   depot_free(&matrix->depot);
   mirrored_array_destroy(matrix->ghosts);
   array_release_part(matrix->starts);
@@ -170,6 +172,7 @@ MirroredStatus mirrored_matrix_destroy(MirroredMatrix *matrix) {
 MirroredStatus mirrored_matrix_set_name(MirroredMatrix *matrix, const char *name) {
   REQUIRE(matrix);
   REQUIRE(name);
+  if (matrix->entries) TRY(mirrored_dat_set_name(matrix->entries, name));
   return name_assign(&matrix->name, name);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SPARSE_MATRIX_H
 #define SPARSE_MATRIX_H
 
-#include <mirrored/sparse.h>
+#include <mirrored/assembly.h>
 
 #include "mesh/route.h"
 #include "sparse/structure.h"
@@ -18,6 +18,10 @@ struct MirroredMatrix {
   Structure structure;
   MirroredArray *ghosts; /* a value for each ghost column; NULL if the sets are serial */
   Depot depot;
+
+  /* What a loop assembles into. A matrix that was made from arrays gets them when one takes it. */
+  MirroredSparsity *sparsity;
+  MirroredDat *entries; /* its owned rows are the values; it has the matrix's name */
 };
 
 /* For messages. */
@@ -52,5 +56,8 @@ Route matrix_route(MirroredMatrix *matrix, const MirroredArray *vector, Mirrored
 /* Collective: status on serial sets, and otherwise a vote (mesh/vote.h) on it, on the type, and on
  * `shape`, which stands for the operation. */
 MirroredStatus matrix_agree(const MirroredMatrix *matrix, MirroredStatus status, uint8_t shape);
+
+/* assembly.c: gives the matrix its sparsity and its entries, if it has none. */
+MirroredStatus matrix_allow_assembly(MirroredMatrix *matrix);
 
 #endif
