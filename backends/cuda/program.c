@@ -7,6 +7,8 @@ extern const char cuda_prelude_text[];
 extern const char cuda_complex_text[];
 
 const Dialect cuda_dialect = {
+    .name = "CUDA",
+    .lacks = LACKS_VARIABLE_LENGTHS | LACKS_LONG_DOUBLE,
     .prelude = cuda_prelude_text,
     .complex_prelude = cuda_complex_text,
     .reserved =

@@ -7,6 +7,9 @@ extern const char opencl_complex_text[];
 #define VECTORS(type) #type "2 " #type "3 " #type "4 " #type "8 " #type "16 "
 
 const Dialect opencl_dialect = {
+    .name = "OpenCL",
+    .lacks = LACKS_RECURSION | LACKS_FUNCTION_POINTERS | LACKS_VARIABLE_LENGTHS |
+             LACKS_LONG_DOUBLE | LACKS_BIT_FIELDS,
     .prelude = opencl_prelude_text,
     .complex_prelude = opencl_complex_text,
     // clang-format off

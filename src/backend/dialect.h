@@ -8,6 +8,7 @@
  *   MIRRORED_GLOBAL              qualifies what a pointer into a buffer points at
  *   MIRRORED_LOCAL               qualifies a kernel's array that its group shares
  *   MIRRORED_CONSTANT            qualifies a constant at file scope
+ *   MIRRORED_SAME_TYPE(A, B)     whether two types are the same, but for const
  *
  *   MIRRORED_KERNEL(name, group_size, MIRRORED_BUFFER(0) MIRRORED_BUFFER(1) ...)
  *     A kernel's head. The type MirroredWords, a struct of `uint64_t word[]`, must come before it.
@@ -35,12 +36,25 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* What a kernel cannot have in a dialect. */
+enum {
+  LACKS_RECURSION = 1,
+  LACKS_FUNCTION_POINTERS = 2,
+  LACKS_VARIABLE_LENGTHS = 4,
+  LACKS_LONG_DOUBLE = 8,
+  LACKS_BIT_FIELDS = 16,
+};
+
 typedef struct {
+  const char *name; /* in a message about what it lacks */
+  unsigned lacks;
   const char *prelude;
   /* Gives mirrored_complex64, mirrored_complex128 and <complex.h>, where they are used. */
   const char *complex_prelude;
   /* Names that are free in C but taken here, each with a space before and after it. */
   const char *reserved;
+  /* If not, the prelude has MIRRORED_TYPEOF(value), and MIRRORED_OVERLOAD to go before a function
+   * that shares its name. */
   bool has_c_headers;
   /* A plain pointer cannot point into a buffer or at a MIRRORED_CONSTANT, but only at what is
    * MIRRORED_PRIVATE. */

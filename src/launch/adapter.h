@@ -1,20 +1,12 @@
-/* Rewrites a user's plain C for a dialect. Every token stays on its line. */
+/* Rewrites a user's plain C for a dialect. Every token keeps the number of its line. */
 #ifndef LAUNCH_ADAPTER_H
 #define LAUNCH_ADAPTER_H
 
-#include "backend/dialect.h"
-#include "base/text.h"
-#include "launch/outline.h"
+#include "launch/variants.h"
 
-/* Writes all of the text, after a `#line 1`. in_buffers, which ends with NULL, has the first token
- * of each parameter that is to point into a buffer. unrolls asks for short loops to be unrolled. */
-void adapter_write(const Outline *outline, const Dialect *dialect, const Token *const *in_buffers,
-                   bool unrolls, Text *text);
-
-/* Writes one token as adapter_write spells it. */
-void adapter_spell(const Token *token, const Dialect *dialect, Text *text);
-
-/* Whether the text needs the dialect's complex prelude. */
-bool adapter_uses_complex(const Outline *outline);
+/* Writes the text, after a `#line 1`, without the declarations that are not reached. takers is from
+ * constants_find_takers. unrolls asks for short loops to be unrolled. */
+void adapter_write(const Unit *unit, const Variants *variants, const bool *takers, bool unrolls,
+                   Text *text);
 
 #endif

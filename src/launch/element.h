@@ -2,7 +2,8 @@
  *
  *   mirrored_element(values0, values1, ...);
  *
- * with a flat array of private values for each argument. The user's text goes last, so that its
+ * with a flat array of private values for each argument, which is passed by value if its parameter
+ * is not a pointer. The user's text goes last, so that its
  * macros and names cannot disturb the generated code. */
 #ifndef LAUNCH_ELEMENT_H
 #define LAUNCH_ELEMENT_H
@@ -27,6 +28,7 @@ typedef struct {
 
 typedef struct {
   Outline outline;
+  bool *is_reached;     /* for each declaration; the others are left out */
   const char *function; /* an identifier */
   const char *label;    /* any text: stands for the file's name in the compiler's log */
   const Dialect *dialect;
@@ -40,7 +42,8 @@ MirroredStatus element_open(Element *element, const char *source, const char *fu
                             const char *label, const Dialect *dialect);
 void element_close(Element *element);
 
-/* Whether the function only reads that argument, in a way that needs no private copy. */
+/* Whether the function only reads that argument, in a way that needs no private copy. For a
+ * constant, set the argument's name and ndim first. */
 bool element_reads_in_buffer(const Element *element, size_t argument);
 
 /* Whether the function can be given a pointer into a buffer there, to read and to write. */
@@ -53,5 +56,9 @@ bool element_uses_complex(const Element *element);
  */
 void element_declare(const Element *element, Text *text);
 void element_define(const Element *element, Text *text);
+
+/* Returns the status of compiling the program. To a COMPILE error it adds the headers that were
+ * left out, which may be the cause. */
+MirroredStatus element_explain(const Element *element, MirroredStatus status);
 
 #endif

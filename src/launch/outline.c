@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "launch/directives.h"
+#include "launch/variables.h"
+
 static bool add(Outline *outline, Declaration declaration) {
   size_t count = outline->count;
   if ((count & (count - 1)) == 0) {
@@ -13,83 +16,207 @@ static bool add(Outline *outline, Declaration declaration) {
   return true;
 }
 
-static const Token *after_subscripts(const Token *token) {
+const Token *skip_subscripts(const Token *token) {
   for (token++; token_is(token, "["); token = token->last + 1) continue;
   return token;
 }
 
-static size_t count_subscripts(const Token *token) {
+size_t count_subscripts(const Token *token) {
   size_t count = 0;
   for (token++; token_is(token, "["); token = token->last + 1) count++;
   return count;
 }
 
-static const Token *after_attributes(const Token *token) {
-  while (token_is(token, "__attribute__") && token_is(token + 1, "(")) token = token[1].last + 1;
+static bool is_attribute(const Token *token) {
+  return token_is_among(token, " __attribute__ alignas _Alignas ") && token_is(token + 1, "(");
+}
+
+const Token *skip_attributes(const Token *token) {
+  while (is_attribute(token)) token = token[1].last + 1;
   return token;
 }
 
-/* Adds each name of a typedef, and each name that has an initialiser. */
-static bool add_names(Outline *outline, const Token *begin, const Token *end) {
-  bool is_type = token_is(begin, "typedef");
-  for (const Token *token = begin; token < end; token = token->last + 1) {
-    if (token->kind != TOKEN_WORD) continue;
-    const Token *next = after_attributes(after_subscripts(token));
-    if (!(is_type ? token_is(next, ",") || next == end : token_is(next, "="))) continue;
-    DeclarationKind kind = is_type ? DECLARES_TYPE : DECLARES_TABLE;
-    if (!add(outline, (Declaration){kind, token, begin, end, NULL})) return false;
-    while (token->last + 1 < end && !token_is(token, ",")) token = token->last + 1;
+/* ---- Macros ---- */
+
+static bool read_macros(Outline *outline) {
+  for (const Token *hash = outline->tokens.directives; hash->kind != TOKEN_END;
+       hash = directive_next(hash)) {
+    if (!token_is(hash + 1, "define") || hash[2].kind != TOKEN_WORD) continue;
+    const Token *body = hash + 3;
+    if (token_is(body, "(") && token_is_attached(body)) body = body->last + 1;
+    Declaration macro = {.kind = DECLARES_MACRO,
+                         .name = hash + 2,
+                         .begin = hash,
+                         .end = directive_next(hash) - 1,
+                         .body = body};
+    if (!add(outline, macro)) return false;
   }
   return true;
 }
 
+bool outline_macro_has(const Declaration *macro, const char *text) {
+  for (const Token *token = macro->body; token <= macro->end; token++)
+    if (token_is(token, text)) return true;
+  return false;
+}
+
+/* The last token of a use of a macro that seems to write whole declarations, or NULL. */
+static const Token *declaring_macro_end(const Outline *outline, const Token *token) {
+  const Declaration *macro = outline_find(outline, DECLARES_MACRO, token);
+  if (!macro) return NULL;
+  bool has_arguments = macro->body != macro->name + 1 && token_is(token + 1, "(");
+  const Token *end = has_arguments ? token[1].last : token;
+  bool is_whole = token_is_sign(macro->end, ";}") ||
+                  (has_arguments && token_is(macro->end, ")") && end[1].kind == TOKEN_WORD &&
+                   skip_attributes(macro->body) <= macro->end);
+  return is_whole ? end : NULL;
+}
+
+/* ---- Declarations ---- */
+
+/* The library's own names count too: only a stray brace can part them from their function. */
+static bool declares_more(const Outline *outline, const Token *begin, const Token *end) {
+  for (const Token *token = begin; token < end; token = token->last + 1) {
+    if (token_is_among(token, " enum struct union ") && token_is(token + 2, "{")) return true;
+    if (token_is(token, "enum") && token_is(token + 1, "{")) return true;
+    const Declaration *macro = outline_find(outline, DECLARES_MACRO, token);
+    if (macro && (outline_macro_has(macro, ";") || outline_macro_has(macro, "{"))) return true;
+  }
+  for (const Token *token = begin; token < end; token++)
+    if (token->kind == TOKEN_WORD && token_starts(token, "mirrored_")) return true;
+  return false;
+}
+
+/* Where nothing has an initialiser, only a declaration of one name is understood. */
+static void find_lone_name(const Outline *outline, Declaration *declaration) {
+  for (const Token *token = declaration->begin; (token = skip_attributes(token)) < declaration->end;
+       token = token->last + 1) {
+    if (token_is_sign(token, ",{(") || outline_find(outline, DECLARES_MACRO, token)) return;
+    if (token == declaration->begin || !token_is_name(token)) continue;
+    bool is_prototype = token_is(token + 1, "(");
+    if (skip_attributes(is_prototype ? token[1].last + 1 : skip_subscripts(token)) !=
+        declaration->end)
+      continue;
+    declaration->kind = is_prototype ? DECLARES_PROTOTYPE : DECLARES_OBJECT;
+    declaration->name = token;
+    return;
+  }
+}
+
+static Declaration unknown(const Outline *outline, const Token *begin, const Token *end) {
+  return (Declaration){
+      .kind = DECLARES_UNKNOWN, .name = outline->tokens.code - 1, .begin = begin, .end = end};
+}
+
+/* Adds each name of a typedef, and each name that has an initialiser. */
+static bool add_names(Outline *outline, const Token *begin, const Token *end) {
+  Declaration declaration = unknown(outline, begin, end);
+  declaration.declares_more = declares_more(outline, begin, end);
+  bool is_type = token_is(begin, "typedef");
+  size_t first = outline->count;
+  size_t items = 1;
+  for (const Token *token = begin; token < end; token = token->last + 1) {
+    if (token->kind == TOKEN_WORD) {
+      const Token *next = skip_attributes(skip_subscripts(token));
+      if (!(is_type ? token_is(next, ",") || next == end : token_is(next, "="))) continue;
+      declaration.kind = is_type ? DECLARES_TYPE : DECLARES_TABLE;
+      declaration.name = token;
+      if (!add(outline, declaration)) return false;
+      while (token->last + 1 < end && !token_is(token, ",")) token = token->last + 1;
+    }
+    items += token_is(token, ",");
+  }
+  if (outline->count > first) {
+    outline->declarations[first].declares_more |= outline->count - first < items;
+    return true;
+  }
+  if (!is_type) find_lone_name(outline, &declaration);
+  return add(outline, declaration);
+}
+
 /* Passes the `extern "C" {` or the `}` that a text for both C and C++ has under an #ifdef. */
-static const Token *after_linkage(const Token *token) {
+static const Token *skip_linkage(const Token *token) {
   while (token_is(token, "}")) token++;
   if (!token_is(token, "extern") || !token_is(token + 1, "\"C\"")) return token;
   return token + 2 + token_is(token + 2, "{");
 }
 
-static bool read_declarations(Outline *outline) {
-  const Token *begin = after_linkage(outline->tokens.code);
-  const Token *previous = begin - 1;
+/* Returns its last token, or NULL if memory ran out. */
+static const Token *read_declaration(Outline *outline, const Token *begin) {
+  const Token *end = declaring_macro_end(outline, begin);
   bool has_initialiser = false;
-  for (const Token *token = begin; token->kind != TOKEN_END;) {
-    /* A macro before it may have written whole functions, and so needs no semicolon. */
-    if (token_is(previous, "(") && token_is_among(token, " static typedef ")) begin = token;
+  for (const Token *token = begin; !end; token = token->last + 1) {
+    const Token *next = token->last + 1;
     has_initialiser |= token_is(token, "=");
-    bool is_body = token_is(token, "{") && token_is(previous, "(") && !has_initialiser &&
-                   previous[-1].kind == TOKEN_WORD && !token_is(previous - 1, "__attribute__");
-    if (is_body &&
-        !add(outline, (Declaration){DECLARES_FUNCTION, previous - 1, begin, token->last, token}))
-      return false;
-    if (token_is(token, ";") && !add_names(outline, begin, token)) return false;
-    previous = token;
-    token = token->last + 1;
-    if (is_body || token_is(previous, ";")) {
-      token = begin = after_linkage(token);
-      has_initialiser = false;
-    }
+    if (token_is(token, ";")) return add_names(outline, begin, token) ? token : NULL;
+    if (next->kind == TOKEN_END) end = token->last;
+    if (!token_is(token, "(") || !token_is(next, "{") || has_initialiser ||
+        token[-1].kind != TOKEN_WORD || is_attribute(token - 1))
+      continue;
+    Declaration function = {.kind = DECLARES_FUNCTION,
+                            .name = token - 1,
+                            .begin = begin,
+                            .end = next->last,
+                            .body = next,
+                            .declares_more = declares_more(outline, begin, next->last)};
+    if (outline_find(outline, DECLARES_MACRO, function.name) && function.name == begin)
+      function = unknown(outline, begin, function.end);
+    return add(outline, function) ? function.end : NULL;
   }
+  return add(outline, unknown(outline, begin, end)) ? end : NULL;
+}
+
+static bool is_balanced(const Token *token) {
+  size_t depth = 0;
+  for (; token->kind != TOKEN_END; token++) {
+    depth += token_is_sign(token, "([{");
+    if (token_is_sign(token, ")]}") && depth-- == 0) return false;
+  }
+  return depth == 0;
+}
+
+static void reverse(Declaration *list, size_t count) {
+  for (size_t i = 0; i < count / 2; i++) {
+    Declaration kept = list[i];
+    list[i] = list[count - 1 - i];
+    list[count - 1 - i] = kept;
+  }
+}
+
+/* The macros are read first, since reading the code needs them. */
+static bool read_declarations(Outline *outline) {
+  if (!read_macros(outline)) return false;
+  size_t macro_count = outline->count;
+  for (const Token *token = outline->tokens.code; (token = skip_linkage(token))->kind != TOKEN_END;
+       token++)
+    if (!(token = read_declaration(outline, token))) return false;
+  outline->code_count = outline->count - macro_count;
+  if (!outline->declarations) return true;
+  reverse(outline->declarations, outline->count);
+  reverse(outline->declarations, outline->code_count);
+  reverse(outline->declarations + outline->code_count, macro_count);
   return true;
 }
 
 MirroredStatus outline_read(const char *text, Outline *outline) {
   *outline = (Outline){0};
   TRY(tokens_split(text, &outline->tokens));
-  if (read_declarations(outline)) return MIRRORED_OK;
+  outline->is_balanced = is_balanced(outline->tokens.code);
+  if (read_declarations(outline) && variables_read(outline)) return MIRRORED_OK;
   outline_free(outline);
   return FAIL_HOST_MEMORY("a kernel's declarations");
 }
 
 void outline_free(Outline *outline) {
   tokens_free(&outline->tokens);
+  for (size_t i = 0; i < outline->count; i++) free(outline->declarations[i].variables);
   free(outline->declarations);
+  free(outline->variables);
   *outline = (Outline){0};
 }
 
 const Declaration *outline_find(const Outline *outline, DeclarationKind kind, const Token *name) {
-  for (size_t i = 0; i < outline->count; i++) {
+  for (size_t i = 0; i < outline->count && name->kind == TOKEN_WORD; i++) {
     const Declaration *declaration = &outline->declarations[i];
     if (declaration->kind == kind && tokens_match(declaration->name, name)) return declaration;
   }
@@ -104,62 +231,4 @@ size_t outline_rank(const Outline *outline, const Declaration *declaration) {
     if (type && type->end < declaration->begin) return rank + outline_rank(outline, type);
   }
   return rank;
-}
-
-static bool escapes_among(const Token *name, size_t rank, const Token *from, const Token *end) {
-  for (const Token *use = from; (use = token_find(name, use, end)); use++) {
-    const Token *before = use - 1;
-    while (token_is(before, "(")) before--;
-    if (token_is(before, "&") || count_subscripts(use) < rank ||
-        token_is(after_subscripts(use), "."))
-      return true;
-  }
-  return false;
-}
-
-bool outline_may_escape(const Outline *outline, const Token *name, size_t rank, const Token *from,
-                        const Token *end) {
-  return escapes_among(name, rank, from, end) ||
-         escapes_among(name, rank, outline->tokens.directives, NULL);
-}
-
-static void add_extent(Parameter *parameter, const Token *bracket) {
-  if (parameter->rank < MAX_RANK) parameter->extents[parameter->rank++] = bracket;
-}
-
-static void read_parameter(const Outline *outline, const Token *begin, const Token *end,
-                           Parameter *parameter) {
-  *parameter = (Parameter){.begin = begin};
-  const Declaration *type = NULL;
-  for (const Token *token = begin; (token = after_attributes(token)) < end; token++) {
-    if (token_is(token, "[")) {
-      add_extent(parameter, token);
-      token = token->last;
-    } else if (token_is(token, "*") && !parameter->rank) {
-      add_extent(parameter, NULL);
-    } else if (token_is(token, "const")) {
-      parameter->is_const |= !parameter->rank;
-    } else if (token->kind == TOKEN_WORD) {
-      if (!type) type = outline_find(outline, DECLARES_TYPE, token);
-      parameter->name = token;
-    }
-  }
-  if (!type) return;
-  for (const Token *token = type->name + 1; token_is(token, "["); token = token->last + 1)
-    add_extent(parameter, token);
-}
-
-bool outline_parameter(const Outline *outline, const Declaration *function, size_t index,
-                       Parameter *parameter) {
-  const Token *close = function->name[1].last;
-  const Token *begin = function->name + 2;
-  for (const Token *token = begin; token <= close && begin < close; token = token->last + 1) {
-    if (token != close && !token_is(token, ",")) continue;
-    if (index-- == 0) {
-      read_parameter(outline, begin, token, parameter);
-      return true;
-    }
-    begin = token + 1;
-  }
-  return false;
 }

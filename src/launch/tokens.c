@@ -97,14 +97,18 @@ static void pair_brackets(Token *list) {
 
 MirroredStatus tokens_split(const char *text, Tokens *tokens) {
   if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
+  const size_t margin = 4;
   size_t counts[2];
   scan(text, NULL, counts);
-  Token *memory = calloc(counts[0] + counts[1] + 3, sizeof *memory);
+  Token *memory = calloc(counts[0] + counts[1] + 3 * margin, sizeof *memory);
   if (!memory) return FAIL_HOST_MEMORY("a kernel's tokens");
-  Token *const lists[2] = {memory + 1, memory + counts[0] + 2};
+  Token *const lists[2] = {memory + margin, memory + counts[0] + 2 * margin};
   scan(text, lists, counts);
-  Token *const ends[] = {memory, lists[1] - 1, lists[1] + counts[1]};
-  for (size_t i = 0; i < 3; i++) *ends[i] = (Token){text + strlen(text), 0, TOKEN_END, ends[i]};
+  Token *const ends[] = {memory, lists[1] - margin, lists[1] + counts[1]};
+  const char *text_end = text + strlen(text);
+  for (size_t i = 0; i < 3; i++)
+    for (Token *end = ends[i]; end < ends[i] + margin; end++)
+      *end = (Token){text_end, 0, TOKEN_END, end};
   pair_brackets(lists[0]);
   pair_brackets(lists[1]);
   *tokens = (Tokens){text, lists[0], lists[1], memory};
@@ -126,5 +130,46 @@ bool token_is_among(const Token *token, const char *list) {
 const Token *token_find(const Token *token, const Token *from, const Token *end) {
   for (; from != end && from->kind != TOKEN_END; from++)
     if (tokens_match(from, token)) return from;
+  return NULL;
+}
+
+bool token_is_name(const Token *token) {
+  return token->kind == TOKEN_WORD && !token_is(token - 1, ".") &&
+         !(token_starts(token - 2, "->") && !token_starts(token - 3, "-->")) &&
+         !token_is_among(token - 1, " struct union enum goto ");
+}
+
+const Token *token_skip_to(const Token *from, const char *signs) {
+  while (from->kind != TOKEN_END && from->kind != TOKEN_DIRECTIVE && !token_is_sign(from, signs) &&
+         !token_is_sign(from, ")]}"))
+    from = from->last + 1;
+  return from;
+}
+
+size_t token_count_items(const Token *open) {
+  size_t count = open + 1 < open->last;
+  for (const Token *token = open + 1; token < open->last; token = token->last + 1)
+    count += token_is(token, ",");
+  return count;
+}
+
+const Token *token_item(const Token *open, size_t index) {
+  const Token *token = open + 1;
+  for (; index > 0 && token < open->last; index--) token = token_skip_to(token, ",") + 1;
+  return token;
+}
+
+const Token *token_enclosure(const Token *token, size_t *index) {
+  size_t commas = 0;
+  size_t depth = 0;
+  for (token--; token->kind != TOKEN_END && !token_is(token, ";"); token--) {
+    if (token_is_sign(token, "([{") && depth == 0) {
+      if (index) *index = commas;
+      return token;
+    }
+    depth += token_is_sign(token, ")]}");
+    depth -= token_is_sign(token, "([{");
+    commas += depth == 0 && token_is(token, ",");
+  }
   return NULL;
 }

@@ -24,7 +24,7 @@ struct Token {
   const Token *last;
 };
 
-/* Each list has a TOKEN_END before its first token and after its last. */
+/* Each list has four of TOKEN_END before its first token, and four after its last. */
 typedef struct {
   const char *text;
   const Token *code, *directives;
@@ -43,6 +43,40 @@ static inline bool token_is(const Token *token, const char *text) {
 static inline bool tokens_match(const Token *a, const Token *b) {
   return a->length == b->length && a->kind == b->kind && memcmp(a->text, b->text, a->length) == 0;
 }
+
+static inline Token token_word(const char *text) {
+  return (Token){text, strlen(text), TOKEN_WORD, NULL};
+}
+
+/* Whether the text goes on so from this token. That finds operators of several characters. */
+static inline bool token_starts(const Token *token, const char *text) {
+  return strncmp(token->text, text, strlen(text)) == 0;
+}
+
+/* Whether it is one of these characters. */
+static inline bool token_is_sign(const Token *token, const char *signs) {
+  return token->kind == TOKEN_OTHER && strchr(signs, *token->text);
+}
+
+/* Whether nothing, not even a space, parts it from the one before. */
+static inline bool token_is_attached(const Token *token) {
+  return token[-1].text + token[-1].length == token->text;
+}
+
+/* A word that is not a member or a tag. */
+bool token_is_name(const Token *token);
+
+/* The first of these signs from `from` on that is in no further brackets, or else the bracket that
+ * closes around `from`, or the end of the list. */
+const Token *token_skip_to(const Token *from, const char *signs);
+
+/* The number of items between a pair of brackets, and the first token of one. */
+size_t token_count_items(const Token *open);
+const Token *token_item(const Token *open, size_t index);
+
+/* The bracket that is open around a token, or NULL. index, unless it is NULL, gets the number of
+ * the token's item. The search stops at a semicolon. */
+const Token *token_enclosure(const Token *token, size_t *index);
 
 /* list has a space before and after each word. */
 bool token_is_among(const Token *token, const char *list);

@@ -48,6 +48,20 @@ TEST(a_global_of_another_type_does_not_compile, ANY_DEVICE) {
                test_runs_on(ANY_CUDA) ? "incompatible with parameter" : "incompatible pointer");
 }
 
+TEST(only_one_value_of_the_same_type_that_is_read_goes_by_value, ANY_DEVICE) {
+  MirroredSet *set = test_set("cells", 1);
+  MirroredArray *one = TEST_DOUBLES(1);
+  MirroredParloop *loop =
+      LOOP(set, "mass", "void mass(float a, double b, double c, double d) {}", GLOBAL(READ, one),
+           GLOBAL(READ, TEST_DOUBLES(1, 2)), GLOBAL(INC, TEST_DOUBLES(1)));
+  ASSERT_OK(mirrored_parloop_add_unused(loop));
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_parloop_run(loop),
+               "parameter 0 does not have the type of its argument, which is float64",
+               "parameter 1 is not a pointer, but its argument is not one value",
+               "parameter 2 is not a pointer, but its argument is stored",
+               "parameter 3 is not a pointer, but its argument is a null pointer");
+}
+
 TEST(the_parameters_must_be_as_many_as_the_arguments, ANY_DEVICE) {
   ASSERT_REFUSED("void mass(double *x, double *y) {}", "too few arguments");
   ASSERT_REFUSED("void mass() {}", "no parameters");
@@ -87,8 +101,36 @@ TEST(the_log_quotes_no_file_that_has_the_kernels_name, HOST_ONLY) {
   ck_assert_ptr_null(strstr(mirrored_last_error(), "#!"));
 }
 
-TEST(other_files_cannot_be_included, ANY_DEVICE) {
-  ASSERT_REFUSED("\n#include <stdio.h>\nvoid mass(double *x) {}", "can include only");
+TEST(an_error_names_the_headers_that_were_left_out, ANY_DEVICE) {
+  ASSERT_REFUSED("\n#include <stdio.h>\n#include \"mine.h\"\nvoid mass(double *x) { *x = EOF; }",
+                 "without <stdio.h> (line 2), \"mine.h\" (line 3)", "EOF");
+}
+
+TEST(a_header_is_not_left_out_if_it_may_decide_an_if, ANY_DEVICE) {
+  ASSERT_REFUSED("#include \"order.h\"\n#ifndef ORDER\n#define ORDER 1\n#endif\n"
+                 "void mass(double *x) { *x = ORDER; }",
+                 "line 1: a kernel cannot include this header", "define the ORDER");
+}
+
+TEST(what_opencl_lacks_is_named_with_its_line, ANY_OPENCL) {
+  ASSERT_REFUSED("static int odd(int n);\n"
+                 "static int even(int n) { return n ? odd(n - 1) : 1; }\n"
+                 "static int odd(int n) { return n ? even(n - 1) : 0; }\n"
+                 "typedef double (*Flux)(double);\n"
+                 "struct Flags { unsigned first : 1; };\n"
+                 "void mass(double *x) { Flux flux;\n"
+                 "  long double sum = even(3);\n"
+                 "  double work[(int)x[0]];\n"
+                 "}",
+                 "line 2: OpenCL has no recursion", "line 4: OpenCL has no function pointers",
+                 "line 5: OpenCL has no bit-fields", "line 7: OpenCL has no long double",
+                 "line 8: OpenCL has no variable-length arrays");
+}
+
+TEST(what_cuda_lacks_is_named_with_its_line, ANY_CUDA) {
+  ASSERT_REFUSED("void mass(double *x) {\n long double sum; }", "line 2: CUDA has no long double");
+  ASSERT_REFUSED("void mass(double *x) { const int n = x[0];\n\n double work[n]; }",
+                 "line 3: CUDA has no variable-length arrays");
 }
 
 TEST(unfinished_text_does_not_compile, ANY_DEVICE) {

@@ -1,12 +1,24 @@
 test_programs += {
   'name': 'launch',
-  'sources': files('outline.c', 'tokens.c'),
+  'sources': files('element.c', 'outline.c', 'tokens.c'),
   'dependencies': internals_dep,
   'devices': ['host'],
 }
 
 kernel_texts = []
-foreach name : ['complexes', 'generated', 'headers', 'included', 'language', 'tables', 'unlike_cpp']
+foreach name : [
+  'complexes',
+  'constants',
+  'functions',
+  'generated',
+  'headers',
+  'included',
+  'language',
+  'spaces',
+  'tables',
+  'unlike_cpp',
+  'whole_file',
+]
   kernel_texts += custom_target(
     input: 'kernels' / name + '.c',
     output: name + '_text.c',

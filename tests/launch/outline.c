@@ -4,7 +4,8 @@
 #include "support/harness.h"
 
 static void check_outline(const char *text, const char *expected) {
-  static const char *const kinds[] = {"function", "table", "type"};
+  static const char *const kinds[] = {"function", "table", "type",   "prototype",
+                                      "object",   "macro", "unknown"};
   Outline outline;
   ASSERT_OK(outline_read(text, &outline));
   Text found = {0};
@@ -23,25 +24,27 @@ TEST(functions_tables_and_types_are_listed_in_order, HOST_ONLY) {
                 "static const real w[2] = {1, 2}, half = (0.5);\n"
                 "static real f(real x);\n"
                 "static real f(real x) { const int inner = 1; return x; }\n",
-                "type real; type row; table w; table half; function f; ");
+                "type real; type row; table w; table half; prototype f; function f; ");
 }
 
 TEST(other_braces_are_not_function_bodies, HOST_ONLY) {
   check_outline("enum { N = 3 }; struct __attribute__((packed)) { int a; };\n"
                 "typedef struct { int x; } P; const P p = (P){1};",
-                "type P; table p; ");
+                "unknown ; unknown ; type P; table p; ");
 }
 
 /* `expected` has the name, "const" if the values are, and then a * or [ for each level. */
 static void check_parameter(const char *text, size_t index, const char *expected) {
   Outline outline;
   ASSERT_OK(outline_read(text, &outline));
-  Parameter parameter;
+  const Declaration *function = &outline.declarations[outline.code_count - 1];
   Text found = {0};
-  if (outline_parameter(&outline, &outline.declarations[outline.count - 1], index, &parameter)) {
-    text_printf(&found, "%.*s %s", (int)parameter.name->length, parameter.name->text,
-                parameter.is_const ? "const" : "");
-    for (size_t i = 0; i < parameter.rank; i++) text_add(&found, parameter.extents[i] ? "[" : "*");
+  if (index < function->parameter_count) {
+    const Variable *parameter = &function->variables[index];
+    text_printf(&found, "%.*s %s", (int)parameter->name->length, parameter->name->text,
+                parameter->is_const ? "const" : "");
+    for (size_t i = 0; i < parameter->rank; i++)
+      text_add(&found, parameter->extents[i] ? "[" : "*");
   }
   ck_assert_str_eq(text_string(&found), expected);
   text_free(&found);
@@ -57,25 +60,4 @@ TEST(a_parameter_has_a_name_a_rank_and_constness, HOST_ONLY) {
   for (size_t i = 0; i < LENGTH(expected); i++) check_parameter(text, i, expected[i]);
   check_parameter("void f() {}", 0, "");
   check_parameter("void f(const int *a __attribute__((aligned(2 * 4)))) {}", 0, "a const*");
-}
-
-static bool escapes(const char *text, size_t rank) {
-  Outline outline;
-  ASSERT_OK(outline_read(text, &outline));
-  const Token name = {"t", 1, TOKEN_WORD, NULL};
-  bool result = outline_may_escape(&outline, &name, rank, outline.tokens.code, NULL);
-  outline_free(&outline);
-  return result;
-}
-
-TEST(reading_one_number_takes_no_address, HOST_ONLY) {
-  ck_assert(!escapes("x = t[i][t[0][1]] + f(t[1][1]);", 2));
-  ck_assert(!escapes("x = 2 * t;", 0));
-}
-
-TEST(a_row_or_an_ampersand_may_take_an_address, HOST_ONLY) {
-  ck_assert(escapes("f(t[i]);", 2));
-  ck_assert(escapes("p = t + 1;", 1));
-  ck_assert(escapes("p = &(t[1]);", 1));
-  ck_assert(escapes("#define ROW(i) t[i]\n", 2));
 }

@@ -5,7 +5,8 @@
 #include "mesh/objects.h"
 
 extern const char language_text[], tables_text[], headers_text[], included_text[], complexes_text[],
-    generated_text[], unlike_cpp_text[];
+    generated_text[], unlike_cpp_text[], whole_file_text[], functions_text[], spaces_text[],
+    constants_text[];
 
 /* A kernel's first argument holds 2, which no compiler can know. Its second gets the line of the
  * last check that held, and of the last that did not. */
@@ -13,17 +14,38 @@ static const char macros[] = "#define CHECK(condition) (lines[(condition) ? 0 : 
                              "#define NEAR(a, b) CHECK((a) - (b) < 1e-5 && (b) - (a) < 1e-5)\n"
                              "#line 1\n";
 
-static void run_checks(const char *name, const char *checks) {
-  char *source = test_allocate(sizeof macros + strlen(checks), 1);
-  sprintf(source, "%s%s", macros, checks);
+typedef struct {
+  const char *name;
+  MirroredParloop *loop;
+  MirroredDat *lines;
+} Checks;
+
+static Checks open_checks(const char *name, const char *text) {
+  char *source = test_allocate(sizeof macros + strlen(text), 1);
+  sprintf(source, "%s%s", macros, text);
   MirroredSet *set = test_set("one", 1);
+  MirroredDat *two = test_dat("two", set, MIRRORED_FLOAT64, 1, NUMBERS(2));
   MirroredDat *lines = test_dat("lines", set, MIRRORED_INT32, 2, NULL);
-  ASSERT_OK(RUN(set, name, source,
-                DIRECT(READ, test_dat("two", set, MIRRORED_FLOAT64, 1, NUMBERS(2))),
-                DIRECT(WRITE, lines)));
-  const double *found = test_read_numbers(mirrored_dat_owned(lines));
-  ASSERT_THAT(found[1] == 0, "the check at kernels/%s.c:%g does not hold", name, found[1]);
+  return (Checks){name, LOOP(set, name, source, DIRECT(READ, two), DIRECT(WRITE, lines)), lines};
+}
+
+static void assert_checks(Checks checks) {
+  ASSERT_OK(mirrored_parloop_run(checks.loop));
+  const double *found = test_read_numbers(mirrored_dat_owned(checks.lines));
+  ASSERT_THAT(found[1] == 0, "the check at kernels/%s.c:%g does not hold", checks.name, found[1]);
   ASSERT_THAT(found[0] > 0, "no check ran");
+}
+
+static void run_checks(const char *name, const char *text) {
+  assert_checks(open_checks(name, text));
+}
+
+/* 0, 1, 2, ..., and more bytes than an element may have a copy of. */
+static MirroredArray *big_table(void) {
+  enum { COUNT = 100000 };
+  double *numbers = test_allocate(COUNT, sizeof *numbers);
+  for (size_t i = 0; i < COUNT; i++) numbers[i] = (double)i;
+  return test_table(MIRRORED_FLOAT64, COUNT / 2, 2, numbers);
 }
 
 TEST(helpers_macros_and_names_that_opencl_reserves_work, ANY_DEVICE) {
@@ -52,6 +74,45 @@ TEST(complex_arithmetic_follows_c, ANY_DEVICE) {
 
 TEST(c_that_cpp_would_read_differently_works, ANY_DEVICE) {
   run_checks("unlike_cpp", unlike_cpp_text);
+}
+
+TEST(what_the_kernel_does_not_reach_is_left_out, ANY_DEVICE) {
+  run_checks("whole_file", whole_file_text);
+}
+
+TEST(generic_complex_and_bessel_functions_have_their_values, ANY_DEVICE) {
+  run_checks("functions", functions_text);
+}
+
+TEST(a_large_global_stays_in_its_buffer_through_helpers_and_aliases, ANY_DEVICE) {
+  Checks checks = open_checks("spaces", spaces_text);
+  ASSERT_OK(mirrored_parloop_add_global(checks.loop, big_table(), MIRRORED_READ));
+  assert_checks(checks);
+}
+
+TEST(constants_and_values_change_without_compiling_again, ANY_DEVICE) {
+  MirroredArray *gamma = NULL;
+  ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_FLOAT64, 0, NULL, &gamma));
+  TEST_DEFER(gamma);
+  MirroredArray *stencil = test_table(MIRRORED_INT32, 2, 3, NUMBERS(1, 2, 3, 4, 5, 6));
+  Checks checks = open_checks("constants", constants_text);
+  ASSERT_OK(mirrored_parloop_add_constant(checks.loop, "gamma", gamma));
+  ASSERT_OK(mirrored_parloop_add_global(checks.loop, gamma, MIRRORED_READ));
+  ASSERT_OK(mirrored_parloop_add_global(checks.loop, test_table(MIRRORED_INT32, 1, 1, NUMBERS(3)),
+                                        MIRRORED_READ));
+  ASSERT_OK(mirrored_parloop_add_unused(checks.loop));
+  ASSERT_OK(mirrored_parloop_add_unused(checks.loop));
+  ASSERT_OK(mirrored_parloop_add_constant(checks.loop, "stencil", stencil));
+  ASSERT_OK(mirrored_parloop_add_constant(checks.loop, "big", big_table()));
+  test_write_numbers(gamma, NUMBERS(1.5));
+  assert_checks(checks);
+
+  uint64_t compilations = test_counter(MIRRORED_COUNT_COMPILATIONS);
+  test_forget_copies();
+  test_write_numbers(gamma, NUMBERS(1.25));
+  assert_checks(checks);
+  ASSERT_COPIED(sizeof(double), 2 * sizeof(int32_t));
+  ASSERT_COUNTER(MIRRORED_COUNT_COMPILATIONS, compilations);
 }
 
 TEST(parameters_may_be_flat_or_have_two_dimensions, ANY_DEVICE) {

@@ -71,6 +71,12 @@ struct mirrored_void_pointer {
 #define MIRRORED_GLOBAL
 #define MIRRORED_LOCAL __shared__
 #define MIRRORED_CONSTANT
+#define MIRRORED_TYPEOF(value) decltype(value)
+#define MIRRORED_OVERLOAD
+
+template <class A, class B> constexpr bool mirrored_is_same = false;
+template <class A> constexpr bool mirrored_is_same<A, A> = true;
+#define MIRRORED_SAME_TYPE(A, B) mirrored_is_same<const volatile A, const volatile B>
 
 #define MIRRORED_KERNEL(name, group_size, buffers)               \
   extern "C" __global__ void __launch_bounds__(group_size) name( \

@@ -15,6 +15,7 @@
 #define MIRRORED_GLOBAL
 #define MIRRORED_LOCAL
 #define MIRRORED_CONSTANT
+#define MIRRORED_SAME_TYPE(A, B) __builtin_types_compatible_p(A, B)
 
 #define MIRRORED_KERNEL(name, group_size, buffers)                                          \
   __attribute__((visibility("default"), flatten)) void name(                                \

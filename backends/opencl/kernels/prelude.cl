@@ -29,12 +29,22 @@ typedef signed char mirrored_int8;
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
 
+/* Oclgrind cannot run what LLVM leaves where it has inlined a function with such parameters. */
+#ifdef __SPIR__
+#define restrict
+#define __restrict
+#define __restrict__
+#endif
+
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_INLINE __attribute__((always_inline))
 #define MIRRORED_GLOBAL __global
 #define MIRRORED_PRIVATE __private
 #define MIRRORED_LOCAL __local
 #define MIRRORED_CONSTANT __constant
+#define MIRRORED_SAME_TYPE(A, B) __builtin_types_compatible_p(A, B)
+#define MIRRORED_TYPEOF(value) __typeof__(value)
+#define MIRRORED_OVERLOAD __attribute__((overloadable))
 
 #define MIRRORED_KERNEL(name, group_size, buffers)                                                 \
   __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void name(                      \

@@ -1,0 +1,14 @@
+/* The C that a dialect cannot have, in our words. */
+#ifndef LAUNCH_REFUSALS_H
+#define LAUNCH_REFUSALS_H
+
+#include "launch/unit.h"
+
+/* What the dialect lacks, such as "long double", if that shows at this token of the declaration;
+ * else NULL. */
+const char *refusal_at(const Unit *unit, const Declaration *declaration, const Token *token);
+
+/* Whether the value of the expression from `from` up to `end` is known only when it runs. */
+bool is_variable_expression(const Unit *unit, const Token *from, const Token *end);
+
+#endif
