@@ -91,7 +91,7 @@ TEST(a_table_that_goes_to_a_helper_is_not_copied, HOST_ONLY) {
                       "}");
   ck_assert_uint_eq(count_in(&text, "111"), 1);
   ck_assert_uint_eq(count_in(&text, "222"), 1);
-  ck_assert_uint_eq(count_in(&text, "MIRRORED_CONSTANT "), 2);
+  ck_assert_uint_eq(count_in(&text, "MIRRORED_CONSTANT "), 3); /* the tables, and p */
   ck_assert_uint_eq(count_in(&text, "return p[0]"), 1);
   text_free(&text);
 }

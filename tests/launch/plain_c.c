@@ -107,12 +107,12 @@ TEST(constants_and_values_change_without_compiling_again, ANY_DEVICE) {
   test_write_numbers(gamma, NUMBERS(1.5));
   assert_checks(checks);
 
-  uint64_t compilations = test_counter(MIRRORED_COUNT_COMPILATIONS);
+  uint64_t compilations = test_counter(MIRRORED_KERNEL_BUILDS);
   test_forget_copies();
   test_write_numbers(gamma, NUMBERS(1.25));
   assert_checks(checks);
   ASSERT_COPIED(sizeof(double), 2 * sizeof(int32_t));
-  ASSERT_COUNTER(MIRRORED_COUNT_COMPILATIONS, compilations);
+  ASSERT_COUNTER(MIRRORED_KERNEL_BUILDS, compilations);
 }
 
 TEST(parameters_may_be_flat_or_have_two_dimensions, ANY_DEVICE) {
