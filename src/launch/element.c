@@ -21,10 +21,19 @@ MirroredStatus element_open(Element *element, const char *source, const char *fu
                             const char *label, const Dialect *dialect) {
   *element = (Element){.function = function, .label = label, .dialect = dialect};
   TRY(outline_read(source, &element->outline));
-  element->is_reached = reach_from(&element->outline, find_function(element));
+  element->is_reached = reach_from(&element->outline, find_function(element), "");
   if (element->is_reached) return MIRRORED_OK;
   outline_free(&element->outline);
   return FAIL_HOST_MEMORY("a kernel's declarations");
+}
+
+MirroredStatus element_keep_named(Element *element, const char *flags) {
+  if (!flags) return MIRRORED_OK;
+  bool *is_reached = reach_from(&element->outline, find_function(element), flags);
+  if (!is_reached) return FAIL_HOST_MEMORY("a kernel's declarations");
+  free(element->is_reached);
+  element->is_reached = is_reached;
+  return MIRRORED_OK;
 }
 
 void element_close(Element *element) {
@@ -152,21 +161,23 @@ void element_define(const Element *element, Text *text) {
   free(takers);
 }
 
-MirroredStatus element_explain(const Element *element, MirroredStatus status) {
+MirroredStatus element_explain(const char *source, MirroredStatus status) {
   if (status != MIRRORED_ERROR_COMPILE) return status;
-  const Tokens *tokens = &element->outline.tokens;
+  Tokens tokens;
+  TRY(tokens_split(source, &tokens));
   Text headers = {0};
-  for (const Token *hash = tokens->directives; hash->kind != TOKEN_END;
+  for (const Token *hash = tokens.directives; hash->kind != TOKEN_END;
        hash = directive_next(hash)) {
     const Token *last = directive_next(hash) - 1;
     if (directive_includes_unknown(hash) && last > hash + 1)
       text_printf(&headers, "%s%.*s (line %zu)", headers.length ? ", " : "",
                   (int)(last->text + last->length - hash[2].text), hash[2].text,
-                  directives_line(tokens, hash->text));
+                  directives_line(&tokens, hash->text));
   }
   if (headers.length)
     error_prefix("compiled without %s, since a kernel can include only standard headers",
                  text_string(&headers));
   text_free(&headers);
+  tokens_free(&tokens);
   return status;
 }

@@ -42,6 +42,9 @@ MirroredStatus element_open(Element *element, const char *source, const char *fu
                             const char *label, const Dialect *dialect);
 void element_close(Element *element);
 
+/* Keeps the declarations that the compiler's flags name, as a -D may. flags may be NULL. */
+MirroredStatus element_keep_named(Element *element, const char *flags);
+
 /* Whether the function only reads that argument, in a way that needs no private copy. For a
  * constant, set the argument's name and ndim first. */
 bool element_reads_in_buffer(const Element *element, size_t argument);
@@ -57,8 +60,8 @@ bool element_uses_complex(const Element *element);
 void element_declare(const Element *element, Text *text);
 void element_define(const Element *element, Text *text);
 
-/* Returns the status of compiling the program. To a COMPILE error it adds the headers that were
+/* Returns the status of compiling a source. To a COMPILE error it adds the headers that were
  * left out, which may be the cause. */
-MirroredStatus element_explain(const Element *element, MirroredStatus status);
+MirroredStatus element_explain(const char *source, MirroredStatus status);
 
 #endif

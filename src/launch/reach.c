@@ -24,11 +24,14 @@ bool reach_names(const Outline *outline, const Declaration *declaration, const T
   return false;
 }
 
-static bool may_be_part(const Declaration *macro, const Token *part, const Token *name) {
-  if (is_macro_parameter(macro, part)) return true;
-  for (size_t at = 0; at + part->length <= name->length; at++)
-    if (memcmp(name->text + at, part->text, part->length) == 0) return true;
+static bool is_part_of(const Token *part, const char *text, size_t length) {
+  for (size_t at = 0; at + part->length <= length; at++)
+    if (memcmp(text + at, part->text, part->length) == 0) return true;
   return false;
+}
+
+static bool may_be_part(const Declaration *macro, const Token *part, const Token *name) {
+  return is_macro_parameter(macro, part) || is_part_of(part, name->text, name->length);
 }
 
 bool reach_may_paste(const Declaration *macro, const Token *name) {
@@ -52,14 +55,15 @@ static void add_named(const Outline *outline, const Declaration *declaration, bo
              (declaration->kind == DECLARES_MACRO && reach_may_paste(declaration, all[i].name));
 }
 
-bool *reach_from(const Outline *outline, const Declaration *function) {
+bool *reach_from(const Outline *outline, const Declaration *function, const char *mentions) {
   bool *set = calloc(2 * outline->count + 1, sizeof *set);
   if (!set) return NULL;
   bool *is_done = set + outline->count;
   const Declaration *all = outline->declarations;
   for (size_t i = 0; i < outline->count; i++)
     set[i] = !function || !outline->is_balanced || &all[i] == function ||
-             all[i].kind == DECLARES_UNKNOWN || all[i].declares_more;
+             all[i].kind == DECLARES_UNKNOWN || all[i].declares_more ||
+             is_part_of(all[i].name, mentions, strlen(mentions));
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (size_t i = outline->count; i-- > 0;) {

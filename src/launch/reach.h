@@ -10,9 +10,9 @@ bool reach_names(const Outline *outline, const Declaration *declaration, const T
 /* Whether a macro could put that name together with ##. */
 bool reach_may_paste(const Declaration *macro, const Token *name);
 
-/* The set that a function needs: all of them, if the text is not understood. NULL if memory ran
- * out; the caller frees it. */
-bool *reach_from(const Outline *outline, const Declaration *function);
+/* The set that a function needs, with all that `mentions` has the name of; or all of them, if the
+ * text is not understood. NULL if memory ran out; the caller frees it. */
+bool *reach_from(const Outline *outline, const Declaration *function, const char *mentions);
 
 /* Adds to a set every function and macro that names one of its members, directly or not. */
 void reach_add_callers(const Outline *outline, bool *set);

@@ -9,7 +9,8 @@ static MirroredStatus write_program(const MirroredParloop *loop, const Executor 
   Element element;
   TRY(element_open(&element, source, loop->name, loop->name,
                    executor_properties(executor)->dialect));
-  MirroredStatus status = layout_choose(&loop->signature, executor, &element, layout);
+  MirroredStatus status = element_keep_named(&element, program->flags);
+  if (status == MIRRORED_OK) status = layout_choose(&loop->signature, executor, &element, layout);
   if (status == MIRRORED_OK)
     status = locals_estimate(executor, source, program->flags, loop->name, &layout->group_size);
   if (status == MIRRORED_OK) {
@@ -36,7 +37,9 @@ MirroredStatus loop_compile(const MirroredParloop *loop, Executor *executor, Pre
   Kernels kernels;
   KernelFacts facts;
   MirroredStatus status = generate(loop, executor, &prepared->layout, &program);
-  if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &program, &kernels);
+  if (status == MIRRORED_OK)
+    status = element_explain(loop->source,
+                             programs_from_source(&executor->programs, &program, &kernels));
   text_free(&program.text);
   TRY(status);
   TRY(locals_inspect(executor, kernels.run, &facts));

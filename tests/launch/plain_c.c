@@ -80,6 +80,14 @@ TEST(what_the_kernel_does_not_reach_is_left_out, ANY_DEVICE) {
   run_checks("whole_file", whole_file_text);
 }
 
+TEST(what_only_a_flag_names_is_kept, HOST_ONLY) {
+  Checks checks =
+      open_checks("flags", "static int upwind(void) { return 7; }\n"
+                           "void flags(double *two, int *lines) { CHECK(FLUX() == 7); }");
+  ASSERT_OK(mirrored_parloop_set_flags(checks.loop, MIRRORED_LANGUAGE_C, "-DFLUX=upwind"));
+  assert_checks(checks);
+}
+
 TEST(generic_complex_and_bessel_functions_have_their_values, ANY_DEVICE) {
   run_checks("functions", functions_text);
 }
