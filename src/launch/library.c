@@ -34,9 +34,9 @@ static void write_bessel(const Unit *unit, Text *text) {
   static const struct {
     const char *name, *macro;
   } functions[] = {
-      {"j0", "(x) mirrored_jn(0, x)"},    {"j1", "(x) mirrored_jn(1, x)"},
-      {"jn", "(n, x) mirrored_jn(n, x)"}, {"y0", "(x) mirrored_yn(0, x)"},
-      {"y1", "(x) mirrored_yn(1, x)"},    {"yn", "(n, x) mirrored_yn(n, x)"},
+      {"j0", "(x) mirrored_jn(0, (double)(x))"},    {"j1", "(x) mirrored_jn(1, (double)(x))"},
+      {"jn", "(n, x) mirrored_jn(n, (double)(x))"}, {"y0", "(x) mirrored_yn(0, (double)(x))"},
+      {"y1", "(x) mirrored_yn(1, (double)(x))"},    {"yn", "(n, x) mirrored_yn(n, (double)(x))"},
   };
   bool has_begun = false;
   for (size_t i = 0; i < COUNT_OF(functions); i++) {

@@ -64,6 +64,19 @@ MIRRORED_OPERATOR(==, a.real == b.real && a.imaginary == b.imaginary,
 MIRRORED_COMPLEX(float, mirrored_complex64, f)
 MIRRORED_COMPLEX(double, mirrored_complex128, )
 
+/* C gives these the real part of a complex argument, and FFCx's code relies on it. */
+#define MIRRORED_REAL_PART(T, name) \
+  template <class A> MIRRORED_FUNCTION T name(mirrored_complex<A> z) { return name((T)z); }
+#define MIRRORED_REAL_PARTS(T, name)                                                  \
+  template <class A, class B> requires(__is_class(A) || __is_class(B))                \
+  MIRRORED_FUNCTION T name(A a, B b) { return name((T)a, (T)b); }
+using ::erff, ::powf, ::atan2f, ::fmaxf, ::fminf;
+MIRRORED_REAL_PART(double, erf) MIRRORED_REAL_PART(float, erff)
+MIRRORED_REAL_PARTS(double, pow) MIRRORED_REAL_PARTS(float, powf)
+MIRRORED_REAL_PARTS(double, atan2) MIRRORED_REAL_PARTS(float, atan2f)
+MIRRORED_REAL_PARTS(double, fmax) MIRRORED_REAL_PARTS(float, fmaxf)
+MIRRORED_REAL_PARTS(double, fmin) MIRRORED_REAL_PARTS(float, fminf)
+
 #undef MIRRORED_COMPLEX_float
 #undef MIRRORED_COMPLEX_double
 #define MIRRORED_COMPLEX_float mirrored_complex64

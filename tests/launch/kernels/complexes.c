@@ -22,5 +22,6 @@ void complexes(const double *two, int *lines) {
   SAME(csqrtf(-2 * *two) + csqrt(*two - 2), 2 * I);
   SAME(clog(-*two), M_LN2 + M_PI * I);
   SAME(cpow(w, *two) + cpow(*two - 2, 2), -3 + 4 * I);
+  SAME(pow(*two, z) + fmaxf(w, 0) + erf(w - 1), 9);
   SAME(ccos(w) + I * csin(w), cexp(I * w));
 }
