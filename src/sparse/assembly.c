@@ -21,6 +21,9 @@ static MirroredStatus attach(MirroredMatrix *matrix, MirroredSparsity *sparsity,
   entries->is_matrix = true;
   matrix->entries = entries;
   matrix->sparsity = sparsity;
+  for (Axis axis = 0; axis < AXES; axis++)
+    if (sparsity->spaces[axis].count == 1)
+      matrix->block_sizes[axis] = sparsity->spaces[axis].parts[0].components;
   return mirrored_sparsity_retain(sparsity);
 }
 

@@ -21,7 +21,8 @@ struct MirroredMatrix {
 
   /* What a loop assembles into. A matrix that was made from arrays gets them when one takes it. */
   MirroredSparsity *sparsity;
-  MirroredDat *entries; /* its owned rows are the values; it has the matrix's name */
+  size_t block_sizes[2]; /* the components of its rows and its columns; 0 for a mixed space */
+  MirroredDat *entries;  /* its owned rows are the values; it has the matrix's name */
 };
 
 /* For messages. */

@@ -8,11 +8,12 @@ mpi_runner = files('runner.c')
 mpi_tests = executable(
   'test-mpi',
   files('exchanges.c', 'hazards.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c'),
-  files('matrices.c', 'refusals.c'),
+  files('assembly.c', 'matrices.c', 'refusals.c'),
   files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'spy.c'),
   mpi_runner,
   mesh_objects,
   sparse_model,
+  assembly_model,
   dependencies: [harness_dep, mirrored_dep, mirrored_mpi_dep, mpi_dep, m_dep],
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )

@@ -1,4 +1,5 @@
 sparse_model = files('model.c')
+assembly_model = files('assembly_model.c')
 
 test_programs += {
   'name': 'sparse',
@@ -12,8 +13,15 @@ test_programs += {
 }
 
 test_programs += {
+  'name': 'sparse-assembly',
+  'sources': [files('assembly.c', 'assembly_refusals.c'), assembly_model, mesh_objects],
+  'variants': {'debug': ['strategy=atomics'], 'cuda': ['strategy=colours']},
+  'suite': 'sparse',
+}
+
+test_programs += {
   'name': 'sparse-out-of-memory',
-  'sources': files('../array/faults.c', 'out_of_memory.c'),
+  'sources': [files('../array/faults.c', 'out_of_memory.c'), mesh_objects],
   'dependencies': internals_dep,
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],

@@ -1,7 +1,7 @@
 /* A matrix is used once for every allocation in that use, with that allocation failing. The call
  * that meets the failure either copes, or gives MEMORY, changes nothing and works when repeated. */
 #include "array/faults.h"
-#include "support/harness.h"
+#include "mesh/objects.h"
 
 static size_t nth, refusals;
 
@@ -46,19 +46,48 @@ static void tell_story(MirroredSet *set) {
   for (size_t i = 0; i < LENGTH(all); i++) ASSERT_OK(mirrored_array_destroy(all[i]));
 }
 
-TEST(a_matrix_survives_the_failure_of_each_allocation, FAST_DEVICES) {
+static const char stiffness[] =
+    KERNEL(void stiffness(double a[2][2]) { a[0][0] = 1, a[0][1] = 2, a[1][0] = 3, a[1][1] = 4; });
+
+static void tell_story_of_assembly(MirroredSet *set) {
+  const size_t one = 1;
+  MirroredArray *ends = NULL, *rows = array_of(MIRRORED_INT32, 1, (int32_t[]){0});
+  MirroredMap *map = NULL;
+  MirroredSparsity *sparsity = NULL;
+  MirroredMatrix *a = NULL;
+  MirroredParloop *loop = NULL;
+  ASSERT_OK(mirrored_array_create_from(test_context(), MIRRORED_INT32, 2, (size_t[]){2, 2},
+                                       (int32_t[]){0, 1, 0, 1}, &ends));
+  ASSERT_OK(mirrored_map_create(set, set, ends, &map));
+  ASSERT_OK(mirrored_parloop_create(set, "stiffness", stiffness, &loop));
+  STEP(mirrored_sparsity_create(1, &set, &one, 1, &set, &one, &sparsity));
+  STEP(mirrored_sparsity_add(sparsity, set, MIRRORED_REGION_ALL, 0, map, 0, map));
+  STEP(mirrored_matrix_create_from_sparsity(sparsity, MIRRORED_FLOAT64, &a));
+  STEP(mirrored_parloop_add_matrix(loop, a, map, map, MIRRORED_INC));
+  STEP(mirrored_parloop_run(loop));
+  STEP(mirrored_parloop_mask_matrix(loop, 0, rows, NULL));
+  STEP(mirrored_parloop_run(loop));
+  ASSERT_VALUES(mirrored_matrix_values(a), 2, 4, 12, 16);
+  ASSERT_OK(mirrored_sparsity_destroy(sparsity));
+  ASSERT_OK(mirrored_matrix_destroy(a));
+  ASSERT_OK(mirrored_map_destroy(map));
+  ASSERT_OK(mirrored_array_destroy(ends));
+  ASSERT_OK(mirrored_array_destroy(rows));
+  ASSERT_OK(mirrored_parloop_destroy(loop));
+}
+
+TEST_LOOP(a_matrix_survives_the_failure_of_each_allocation, FAST_DEVICES, 2) {
+  void (*const tell)(MirroredSet *) = _i ? tell_story_of_assembly : tell_story;
   test_use_options("pool=off");
-  MirroredSet *set = NULL;
-  ASSERT_OK(mirrored_set_create(test_context(), 2, &set));
-  TEST_DEFER(set);
-  tell_story(set);
+  MirroredSet *set = test_set("set", 2);
+  tell(set);
   ASSERT_OK(mirrored_context_synchronize(test_context()));
   size_t kept = faults_outstanding() - faults_events();
   size_t refused = 0;
   do {
     refusals = 0;
     faults_plan(++nth, true);
-    tell_story(set);
+    tell(set);
     refused += refusals;
     ASSERT_OK(mirrored_context_trim(test_context()));
     size_t left = faults_outstanding() - faults_events();
@@ -85,4 +114,26 @@ TEST(a_repeated_product_allocates_nothing, HOST_ONLY | DEBUG_ONLY) {
     ck_assert(turn < 2 || !faults_struck());
   }
   ASSERT_VALUES(y, 24);
+}
+
+TEST(assembling_again_allocates_nothing, HOST_ONLY | DEBUG_ONLY) {
+  const size_t one = 1;
+  MirroredSet *set = test_set("set", 2);
+  MirroredMap *map = test_map("ends", set, set, MIRRORED_INT32, 2, NUMBERS(0, 1, 0, 1));
+  MirroredSparsity *sparsity = NULL;
+  MirroredMatrix *a = NULL;
+  ASSERT_OK(mirrored_sparsity_create(1, &set, &one, 1, &set, &one, &sparsity));
+  TEST_DEFER(sparsity);
+  ASSERT_OK(mirrored_sparsity_add(sparsity, set, MIRRORED_REGION_ALL, 0, map, 0, map));
+  ASSERT_OK(mirrored_matrix_create_from_sparsity(sparsity, MIRRORED_FLOAT64, &a));
+  TEST_DEFER(a);
+  MirroredParloop *loop = test_loop(set, "stiffness", stiffness, 0, NULL);
+  ASSERT_OK(mirrored_parloop_add_matrix(loop, a, map, map, MIRRORED_INC));
+  for (size_t turn = 0; turn < 2; turn++) {
+    faults_plan(turn, true);
+    STEP(mirrored_array_fill(mirrored_scalar_real(0), mirrored_matrix_values(a)));
+    STEP(mirrored_parloop_run(loop));
+    ck_assert(!turn || !faults_struck());
+  }
+  ASSERT_VALUES(mirrored_matrix_values(a), 2, 4, 6, 8);
 }

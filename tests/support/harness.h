@@ -117,6 +117,7 @@ bool test_one_buffer(void);
       MirroredMap *: test_destroy_map,               \
       MirroredDat *: test_destroy_dat,               \
       MirroredMatrix *: test_destroy_matrix,         \
+      MirroredSparsity *: test_destroy_sparsity,     \
       MirroredParloop *: test_destroy_parloop))
 // clang-format on
 
@@ -134,6 +135,7 @@ TEST_DESTROYER(set)
 TEST_DESTROYER(map)
 TEST_DESTROYER(dat)
 TEST_DESTROYER(matrix)
+TEST_DESTROYER(sparsity)
 TEST_DESTROYER(parloop)
 
 /* Zeroed memory that is freed after the test. */

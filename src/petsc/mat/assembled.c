@@ -6,6 +6,7 @@
 #include "mesh/set.h"
 #include "petsc/mat/mat.h"
 #include "petsc/sets.h"
+#include "sparse/matrix.h"
 
 /* ---- The type, before it has a matrix ---- */
 
@@ -118,6 +119,10 @@ static PetscErrorCode attach(Mat mat, MirroredMatrix *matrix, Mat model,
   PetscFunctionBegin;
   PetscCall(MatSetType(mat, MATMIRRORED));
   if (model) PetscCall(MatSetBlockSizesFromMats(mat, model, model));
+  for (size_t i = 0; !model && i < 2; i++)
+    if (matrix->block_sizes[i] > 1)
+      PetscCall(
+          PetscLayoutSetBlockSize(i ? mat->cmap : mat->rmap, (PetscInt)matrix->block_sizes[i]));
   Assembled *self;
   PetscCall(PetscNew(&self));
   mat->data = self;

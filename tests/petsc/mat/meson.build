@@ -1,5 +1,6 @@
 petsc_test_sources += files(
   'assembled.c',
+  'by_loop.c',
   'compare.c',
   'conversions.c',
   'hoop.c',
