@@ -7,9 +7,9 @@ typedef struct {
   MirroredSparsity *sparsity;
   Space *spaces;
   Transport *transport;
-  Words blocks;
+  Sizes blocks;
   Mail sent, received; /* the number of a row, and then that of a column, for each entry */
-  Words starts, indices;
+  Sizes starts, indices;
 } Builder;
 
 /* ---- Blocks ---- */
@@ -19,8 +19,8 @@ static MirroredStatus list_diagonal(Builder *builder, size_t k) {
   const SpacePart *parts[AXES] = {&spaces[AXIS_ROWS].parts[k], &spaces[AXIS_COLUMNS].parts[k]};
   const size_t sizes[AXES] = {parts[AXIS_ROWS]->components, parts[AXIS_COLUMNS]->components};
   const size_t elements = parts[AXIS_ROWS]->set->size;
-  Words *blocks = &builder->blocks;
-  TRY(words_reserve(blocks, elements * (AXES + sizes[AXIS_ROWS] + sizes[AXIS_COLUMNS])));
+  Sizes *blocks = &builder->blocks;
+  TRY(sizes_reserve(blocks, elements * (AXES + sizes[AXIS_ROWS] + sizes[AXIS_COLUMNS])));
   for (size_t element = 0; element < elements; element++) {
     for (Axis axis = 0; axis < AXES; axis++) blocks->at[blocks->count++] = sizes[axis];
     for (Axis axis = 0; axis < AXES; axis++)
@@ -45,23 +45,23 @@ static bool is_ghost(const Space *space, size_t number) {
   return number != NO_ROW && !space_owns(space, number);
 }
 
-static MirroredStatus list_off_rank(const Builder *builder, Words *entries) {
+static MirroredStatus list_off_rank(const Builder *builder, Sizes *entries) {
   for (size_t next = 0; next < builder->blocks.count;) {
-    const Block block = blocks_next(&builder->blocks, &next);
+    const DenseBlock block = blocks_next(&builder->blocks, &next);
     for (size_t i = 0; i < block.sizes[AXIS_ROWS]; i++) {
       if (!is_ghost(&builder->spaces[AXIS_ROWS], block.lines[AXIS_ROWS][i])) continue;
       for (size_t j = 0; j < block.sizes[AXIS_COLUMNS]; j++) {
         const size_t entry[AXES] = {block.lines[AXIS_ROWS][i], block.lines[AXIS_COLUMNS][j]};
-        if (entry[AXIS_COLUMNS] != NO_ROW) TRY(words_append(entries, AXES, entry));
+        if (entry[AXIS_COLUMNS] != NO_ROW) TRY(sizes_append(entries, AXES, entry));
       }
     }
   }
-  words_sort_distinct(entries, AXES);
+  sizes_sort_distinct(entries, AXES);
   return MIRRORED_OK;
 }
 
 static MirroredStatus send_off_rank(Builder *builder, MirroredStatus status) {
-  Words entries = {0};
+  Sizes entries = {0};
   if (status == MIRRORED_OK) status = list_off_rank(builder, &entries);
   builder->sent.words = entries.at;
   if (status == MIRRORED_OK)
@@ -74,7 +74,7 @@ static MirroredStatus send_off_rank(Builder *builder, MirroredStatus status) {
 static MirroredStatus add_received(Builder *builder) {
   const size_t *words = builder->received.words;
   for (size_t i = 0; i < builder->received.starts[builder->transport->size]; i += AXES)
-    TRY(words_append(&builder->blocks, 4, (size_t[]){1, 1, words[i], words[i + 1]}));
+    TRY(sizes_append(&builder->blocks, 4, (size_t[]){1, 1, words[i], words[i + 1]}));
   return MIRRORED_OK;
 }
 
@@ -82,14 +82,14 @@ static MirroredStatus add_received(Builder *builder) {
 static MirroredStatus index_lines(Builder *builder, Axis axis) {
   Space *space = &builder->spaces[axis];
   for (size_t next = 0; next < builder->blocks.count;) {
-    const Block block = blocks_next(&builder->blocks, &next);
+    const DenseBlock block = blocks_next(&builder->blocks, &next);
     for (size_t i = 0; i < block.sizes[axis]; i++)
       if (is_ghost(space, block.lines[axis][i]))
-        TRY(words_append(&space->ghosts, 1, &block.lines[axis][i]));
+        TRY(sizes_append(&space->ghosts, 1, &block.lines[axis][i]));
   }
-  words_sort_distinct(&space->ghosts, 1);
+  sizes_sort_distinct(&space->ghosts, 1);
   for (size_t next = 0; next < builder->blocks.count;) {
-    const Block block = blocks_next(&builder->blocks, &next);
+    const DenseBlock block = blocks_next(&builder->blocks, &next);
     for (size_t i = 0; i < block.sizes[axis]; i++)
       block.lines[axis][i] = space_index_of(space, block.lines[axis][i]);
   }
@@ -98,7 +98,7 @@ static MirroredStatus index_lines(Builder *builder, Axis axis) {
 
 /* ---- Compressed rows ---- */
 
-static MirroredStatus store(MirroredContext *context, const Words *words, size_t limit,
+static MirroredStatus store(MirroredContext *context, const Sizes *words, size_t limit,
                             MirroredArray **array) {
   const bool is_wide = limit > INT32_MAX;
   TRY(mirrored_array_create(context, is_wide ? MIRRORED_INT64 : MIRRORED_INT32, 1, &words->count,
@@ -120,7 +120,7 @@ static MirroredStatus compress(Builder *builder) {
   }
   TRY(graph_compress(&builder->blocks, lines[AXIS_ROWS], lines[AXIS_COLUMNS], &builder->starts,
                      &builder->indices));
-  words_free(&builder->blocks);
+  sizes_free(&builder->blocks);
   MirroredContext *context = sparsity_context(sparsity);
   TRY(store(context, &builder->starts, builder->indices.count, &sparsity->starts));
   TRY(store(context, &builder->indices, lines[AXIS_COLUMNS], &sparsity->indices));
@@ -176,10 +176,10 @@ MirroredStatus sparsity_find_entries(MirroredSparsity *sparsity) {
   Builder builder = {
       .sparsity = sparsity, .spaces = sparsity->spaces, .transport = sparsity_transport(sparsity)};
   MirroredStatus status = build(&builder);
-  words_free(&builder.blocks);
+  sizes_free(&builder.blocks);
   mail_free(&builder.sent);
   mail_free(&builder.received);
-  words_free(&builder.starts);
-  words_free(&builder.indices);
+  sizes_free(&builder.starts);
+  sizes_free(&builder.indices);
   return status;
 }

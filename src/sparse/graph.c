@@ -5,11 +5,11 @@ typedef struct {
   size_t *starts, *blocks;
 } Incidence;
 
-static MirroredStatus find_incidence(const Words *blocks, size_t rows, Incidence *incidence) {
+static MirroredStatus find_incidence(const Sizes *blocks, size_t rows, Incidence *incidence) {
   size_t *starts = incidence->starts = new_zeros(rows + 2, sizeof *starts);
   if (!starts) return FAIL_HOST_MEMORY("a sparsity");
   for (size_t next = 0; next < blocks->count;) {
-    const Block block = blocks_next(blocks, &next);
+    const DenseBlock block = blocks_next(blocks, &next);
     for (size_t i = 0; i < block.sizes[AXIS_ROWS]; i++)
       if (block.lines[AXIS_ROWS][i] != NO_ROW) starts[block.lines[AXIS_ROWS][i] + 2]++;
   }
@@ -19,7 +19,7 @@ static MirroredStatus find_incidence(const Words *blocks, size_t rows, Incidence
   incidence->blocks = new_zeros(starts[rows + 1], sizeof *incidence->blocks);
   if (!incidence->blocks) return FAIL_HOST_MEMORY("a sparsity");
   for (size_t first = 0, next = 0; next < blocks->count; first = next) {
-    const Block block = blocks_next(blocks, &next);
+    const DenseBlock block = blocks_next(blocks, &next);
     for (size_t i = 0; i < block.sizes[AXIS_ROWS]; i++)
       if (block.lines[AXIS_ROWS][i] != NO_ROW)
         incidence->blocks[starts[block.lines[AXIS_ROWS][i] + 1]++] = first;
@@ -28,12 +28,12 @@ static MirroredStatus find_incidence(const Words *blocks, size_t rows, Incidence
 }
 
 /* after_last_row has, for each column, 1 more than the last row that took it. */
-static MirroredStatus list_row(const Words *blocks, const Incidence *incidence, size_t row,
-                               size_t *after_last_row, Words *indices) {
+static MirroredStatus list_row(const Sizes *blocks, const Incidence *incidence, size_t row,
+                               size_t *after_last_row, Sizes *indices) {
   const size_t first = indices->count;
   for (size_t k = incidence->starts[row]; k < incidence->starts[row + 1]; k++) {
-    const Block block = blocks_next(blocks, &(size_t){incidence->blocks[k]});
-    TRY(words_reserve(indices, block.sizes[AXIS_COLUMNS]));
+    const DenseBlock block = blocks_next(blocks, &(size_t){incidence->blocks[k]});
+    TRY(sizes_reserve(indices, block.sizes[AXIS_COLUMNS]));
     size_t count = indices->count;
     for (size_t j = 0; j < block.sizes[AXIS_COLUMNS]; j++) {
       const size_t column = block.lines[AXIS_COLUMNS][j];
@@ -44,13 +44,13 @@ static MirroredStatus list_row(const Words *blocks, const Incidence *incidence, 
     }
     indices->count = count;
   }
-  if (indices->count > first) words_sort(indices->at + first, indices->count - first);
+  if (indices->count > first) sizes_sort(indices->at + first, indices->count - first);
   return MIRRORED_OK;
 }
 
-MirroredStatus graph_compress(const Words *blocks, size_t rows, size_t columns, Words *starts,
-                              Words *indices) {
-  TRY(words_reserve(starts, rows + 1));
+MirroredStatus graph_compress(const Sizes *blocks, size_t rows, size_t columns, Sizes *starts,
+                              Sizes *indices) {
+  TRY(sizes_reserve(starts, rows + 1));
   Incidence incidence = {0};
   size_t *after_last_row = new_zeros(columns, sizeof *after_last_row);
   MirroredStatus status =

@@ -3,7 +3,7 @@
 #define SPARSE_GRAPH_H
 
 #include "mesh/reach.h"
-#include "sparse/words.h"
+#include "sparse/sizes.h"
 
 typedef enum { AXIS_ROWS, AXIS_COLUMNS, AXES } Axis;
 
@@ -12,18 +12,18 @@ typedef enum { AXIS_ROWS, AXIS_COLUMNS, AXES } Axis;
 typedef struct {
   size_t sizes[AXES];
   size_t *lines[AXES];
-} Block;
+} DenseBlock;
 
 /* The block that starts at word *next, which moves on to the one after it. */
-static inline Block blocks_next(const Words *blocks, size_t *next) {
+static inline DenseBlock blocks_next(const Sizes *blocks, size_t *next) {
   size_t *words = blocks->at + *next;
   *next += AXES + words[AXIS_ROWS] + words[AXIS_COLUMNS];
-  return (Block){{words[AXIS_ROWS], words[AXIS_COLUMNS]},
-                 {words + AXES, words + AXES + words[AXIS_ROWS]}};
+  return (DenseBlock){{words[AXIS_ROWS], words[AXIS_COLUMNS]},
+                      {words + AXES, words + AXES + words[AXIS_ROWS]}};
 }
 
 /* Lists each row's columns once, ascending. The lists start empty, and are the caller's to free. */
-MirroredStatus graph_compress(const Words *blocks, size_t rows, size_t columns, Words *starts,
-                              Words *indices);
+MirroredStatus graph_compress(const Sizes *blocks, size_t rows, size_t columns, Sizes *starts,
+                              Sizes *indices);
 
 #endif

@@ -12,11 +12,11 @@ library_sources += files(
   'matrix.c',
   'multiply.c',
   'positions.c',
+  'sizes.c',
   'space.c',
   'sparsity.c',
   'stencil.c',
   'structure.c',
-  'words.c',
 )
 library_texts += {
   'sparse_edit_text': files('kernels/edit.h'),

@@ -28,7 +28,7 @@ static uint64_t version_of(const MapRecipe *recipe) {
 #define UNKNOWN (NO_ROW - 1)
 
 /* From numbers to indices, with NO_ROW for those that are masked. */
-static void index_lines(const Positions *positions, Block block, size_t *const indices[AXES]) {
+static void index_lines(const Positions *positions, DenseBlock block, size_t *const indices[AXES]) {
   for (Axis axis = 0; axis < AXES; axis++) {
     const bool *is_masked = positions->masks.flags[axis];
     for (size_t i = 0; i < block.sizes[axis]; i++) {
@@ -51,7 +51,8 @@ typedef struct {
 } Placer;
 
 /* Into the values from `first` on, which start as -1 if any is to be dropped. */
-static MirroredStatus place_block(const Placer *placer, size_t element, Block block, size_t first) {
+static MirroredStatus place_block(const Placer *placer, size_t element, DenseBlock block,
+                                  size_t first) {
   index_lines(placer->positions, block, placer->indices);
   for (size_t i = 0; i < block.sizes[AXIS_ROWS]; i++, first += block.sizes[AXIS_COLUMNS]) {
     const size_t row = placer->indices[AXIS_ROWS][i];
@@ -72,7 +73,7 @@ static MirroredStatus place_block(const Placer *placer, size_t element, Block bl
   return MIRRORED_OK;
 }
 
-static MirroredStatus place_blocks(const Placer *placer, const Words *blocks) {
+static MirroredStatus place_blocks(const Placer *placer, const Sizes *blocks) {
   const Stencil *stencil = placer->positions->stencil;
   const MirroredMap *map = placer->positions->map;
   if (map->allows_negative && placer->values.data)
@@ -93,7 +94,7 @@ static MirroredStatus check_arrays(const MirroredSparsity *sparsity, const Csr *
   return FAIL_ARGUMENT("its starts or indices have been written, but they are its sparsity's");
 }
 
-static MirroredStatus place(Placer *placer, const Words *blocks) {
+static MirroredStatus place(Placer *placer, const Sizes *blocks) {
   const MirroredSparsity *sparsity = placer->positions->sparsity;
   const MirroredArray *values = placer->positions->map->values;
   const MirroredSet *columns = sparsity->spaces[AXIS_COLUMNS].set;
@@ -125,10 +126,10 @@ static MirroredStatus compute(MapRecipe *recipe, const MirroredMap *map) {
   size_t *indices = new_zeros(rows + stencil->sizes[AXIS_COLUMNS], sizeof *indices);
   if (!indices) return FAIL_HOST_MEMORY("a plan");
   Placer placer = {.positions = positions, .indices = {indices, indices + rows}};
-  Words blocks = {0};
+  Sizes blocks = {0};
   MirroredStatus status = stencil_list_blocks(stencil, positions->sparsity->spaces, &blocks);
   if (status == MIRRORED_OK) status = place(&placer, &blocks);
-  words_free(&blocks);
+  sizes_free(&blocks);
   free(indices);
   return status;
 }

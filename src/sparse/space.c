@@ -27,7 +27,7 @@ void space_reset(Space *space) {
     space->parts[k].ghost_numbers = NULL;
   }
   free(space->rank_firsts);
-  words_free(&space->ghosts);
+  sizes_free(&space->ghosts);
   mirrored_set_destroy(space->set);
   *space = (Space){.count = space->count, .parts = space->parts, .owned = space->owned};
 }
@@ -77,7 +77,7 @@ MirroredStatus space_address(const Space *space, const size_t *items, size_t cou
   *starts = new_zeros(ranks + 1, sizeof **starts);
   if (!*starts) return FAIL_HOST_MEMORY("a message");
   for (size_t rank = 0; rank <= ranks; rank++)
-    (*starts)[rank] = width * words_count_below(items, count, width, space->rank_firsts[rank]);
+    (*starts)[rank] = width * sizes_count_below(items, count, width, space->rank_firsts[rank]);
   return MIRRORED_OK;
 }
 
@@ -88,7 +88,7 @@ MirroredStatus space_make_set(Space *space, MirroredStatus status) {
   Transport *transport = space->parts[0].set->transport;
   if (!transport)
     return status == MIRRORED_OK ? mirrored_set_create(context, space->owned, &space->set) : status;
-  const Words *numbers = &space->ghosts;
+  const Sizes *numbers = &space->ghosts;
   Mail ghosts = {.words = new_zeros(numbers->count, sizeof(size_t))};
   Mail shared = {0};
   if (status == MIRRORED_OK)

@@ -23,7 +23,7 @@ typedef struct {
   size_t first;        /* the number of this rank's first line */
   size_t *rank_firsts; /* each rank's, and then the end; NULL if the parts are serial */
 
-  Words ghosts;     /* their numbers */
+  Sizes ghosts;     /* their numbers */
   MirroredSet *set; /* of the lines, by index */
 } Space;
 
@@ -57,8 +57,8 @@ static inline bool space_owns(const Space *space, size_t number) {
 /* NO_ROW for a line that this rank does not know, and for NO_ROW. */
 static inline size_t space_index_of(const Space *space, size_t number) {
   if (space_owns(space, number)) return number - space->first;
-  const Words *ghosts = &space->ghosts;
-  const size_t ghost = words_count_below(ghosts->at, ghosts->count, 1, number);
+  const Sizes *ghosts = &space->ghosts;
+  const size_t ghost = sizes_count_below(ghosts->at, ghosts->count, 1, number);
   return ghost < ghosts->count && ghosts->at[ghost] == number ? space->owned + ghost : NO_ROW;
 }
 

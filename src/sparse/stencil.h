@@ -44,6 +44,6 @@ static inline size_t stencil_steps(const Stencil *stencil, size_t element) {
 }
 
 /* Reads and checks the maps, and adds a block of numbers for each cell in turn. */
-MirroredStatus stencil_list_blocks(const Stencil *stencil, const Space spaces[AXES], Words *blocks);
+MirroredStatus stencil_list_blocks(const Stencil *stencil, const Space spaces[AXES], Sizes *blocks);
 
 #endif
