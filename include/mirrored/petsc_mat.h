@@ -21,14 +21,15 @@ MIRRORED_API PetscErrorCode MatCreateMirroredWithMatrix(MirroredMatrix *matrix, 
 /* Collective. A MATMIRRORED that is a copy of an assembled AIJ matrix. */
 MIRRORED_API PetscErrorCode MatCreateMirroredFromAIJ(Mat aij, MirroredContext *context, Mat *mat);
 
-/* It belongs to the Mat. */
+/* It belongs to the Mat, and a write to its arrays counts as a change of the Mat. */
 MIRRORED_API PetscErrorCode MatMirroredGetMatrix(Mat mat, MirroredMatrix **matrix);
 
 /* ---- A parloop ---- */
 
 /* Collective. A matrix-free Mat. Its product binds the loop's argument `input`, a READ Dat, to x,
  * and `output`, an INC or WRITE Dat, to a y of zeros, and runs the loop. MatZeroRows and
- * MatZeroRowsColumns give it Dirichlet rows. */
+ * MatZeroRowsColumns give it Dirichlet rows, which a final assembly forgets, along with any scale
+ * and shift. A write to what else the loop reads counts as a change of the Mat. */
 MIRRORED_API PetscErrorCode MatCreateMirroredWithParloop(MirroredParloop *loop, size_t input,
                                                          size_t output, Mat *mat);
 

@@ -104,3 +104,18 @@ TEST(reuse_cannot_add_an_entry_or_change_the_sizes, HOST_ONLY) {
   PETSC_FAILS(MatConvert(mat, MATAIJ, MAT_REUSE_MATRIX, &oblong), "18 by 36", "36 by 36");
   ASSERT_SAME_MAT(mat, hoop.aij);
 }
+
+TEST(a_diagonal_entry_missing_on_one_rank_changes_nothing, HOST_ONLY) {
+  Mat aij, mat;
+  PETSC_OK(MatCreateAIJ(PETSC_COMM_WORLD, 2, 2, PETSC_DETERMINE, PETSC_DETERMINE, 1, NULL, 0, NULL,
+                        &aij));
+  test_defer_petsc(aij);
+  PETSC_OK(MatSetValue(aij, 2 * my_rank, 2 * my_rank, 3, INSERT_VALUES));
+  PETSC_OK(MatSetValue(aij, 2 * my_rank + 1, my_rank ? 2 * my_rank + 1 : 0, 4, INSERT_VALUES));
+  finish_assembly(aij);
+  PETSC_OK(MatCreateMirroredFromAIJ(aij, test_context(), &mat));
+  test_defer_petsc(mat);
+  PETSC_FAILS(MatShift(mat, 1), "row 1 has no diagonal");
+  PETSC_FAILS(MatZeroRows(mat, 1, (PetscInt[]){2 * my_rank + 1}, 1, NULL, NULL), "no diagonal");
+  ASSERT_SAME_MAT(mat, aij);
+}
