@@ -194,13 +194,23 @@ static void create_vecs(Model *m) {
 }
 
 /* With odd seeds, rank 1 is empty. */
-TEST_LOOP(random_operations_agree_with_standard_vecs, FAST_DEVICES, 2) {
-  Model m = {.seed = _i, .shared = (uint64_t)_i, .own = (uint64_t)(1000 * (my_rank + 1) + _i)};
-  m.line = line_create(_i % 2 && my_rank == 1 ? 0 : 7 + 2 * my_rank, (Weights){1, -2, 0});
+static void run_model(int seed) {
+  Model m = {.seed = seed,
+             .shared = (uint64_t)seed,
+             .own = (uint64_t)seed + 1000 + 100 * (uint64_t)my_rank};
+  m.line = line_create(seed % 2 && my_rank == 1 ? 0 : 7 + 2 * my_rank, (Weights){1, -2, 0});
   create_vecs(&m);
   for (size_t v = 1; v < VECS; v++) scribble(&m, v, true);
   for (m.step = 0; m.step < STEPS; m.step++) take_step(&m);
   for (size_t v = 0; v < VECS; v++) compare(&m, v);
   for (Operation op = 0; op < OPERATIONS; op++)
     ASSERT_THAT(m.was_done[op], "seed %d never does %s", m.seed, operation_name(op));
+}
+
+TEST(random_operations_agree_with_standard_vecs, FAST_DEVICES) {
+  run_model(rank_count);
+}
+
+TEST(more_random_operations_agree_where_stale_values_show, DEBUG_ONLY) {
+  run_model(11 + rank_count);
 }

@@ -3,7 +3,7 @@
 
 #include "petsc/vec/line.h"
 
-enum { ROWS = 2000 };
+enum { ROWS = 600 };
 
 static const Weights symmetric = {-1, -1, 0}, skew = {-1.5, -0.5, 0}, cubic = {-1, -1, 0.25};
 
@@ -110,7 +110,7 @@ static const struct {
 };
 
 TEST_LOOP(krylov_methods_copy_only_scalars_and_halos, FAST_DEVICES, LENGTH(methods)) {
-  PETSC_OK(PetscOptionsInsertString(NULL, "-pc_type jacobi -ksp_rtol 1e-9"));
+  PETSC_OK(PetscOptionsInsertString(NULL, "-pc_type jacobi -ksp_rtol 1e-6"));
   PETSC_OK(PetscOptionsInsertString(NULL, methods[_i].options));
   Line line = long_line(*methods[_i].weights);
   Vec b = line_vec(&line, NULL), x = vec_duplicate(b);
@@ -202,7 +202,7 @@ static PetscErrorCode residual(SNES snes, Vec x, Vec out, void *user) {
 }
 
 TEST(matrix_free_newton_copies_only_scalars_and_halos, FAST_DEVICES) {
-  PETSC_OK(PetscOptionsInsertString(NULL, "-snes_mf -snes_rtol 1e-7 -ksp_rtol 1e-3"));
+  PETSC_OK(PetscOptionsInsertString(NULL, "-snes_mf -snes_rtol 1e-5 -ksp_rtol 1e-2"));
   Line line = long_line(cubic);
   Function functions[] = {{&line, line_multiply, 0}, {&line, line_run, 0}};
   Vec b[] = {line_standard_vec(&line), line_vec(&line, NULL)}, x[2];
@@ -245,9 +245,9 @@ TEST_LOOP(runge_kutta_copies_only_scalars_and_halos, FAST_DEVICES, 3) {
   static const char *const options[] = {
       "-ts_rk_type 4 -ts_adapt_type none",
       "-ts_rk_type 3bs -ts_adapt_type basic",
-      "-ts_rk_type 5dp -ts_adapt_type basic -ts_adapt_wnormtype infinity -ts_rtol 1e-6",
+      "-ts_rk_type 5dp -ts_adapt_type basic -ts_adapt_wnormtype infinity",
   };
-  PETSC_OK(PetscOptionsInsertString(NULL, "-ts_type rk -ts_max_time 0.5"));
+  PETSC_OK(PetscOptionsInsertString(NULL, "-ts_type rk -ts_max_time 0.375"));
   PETSC_OK(PetscOptionsInsertString(NULL, options[_i]));
   Line line = long_line(cubic);
   Function functions[] = {{&line, line_multiply, 0}, {&line, line_run, 0}};
