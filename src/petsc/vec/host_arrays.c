@@ -27,6 +27,11 @@ static PetscErrorCode get(Vec vec, MirroredAccess access, PetscScalar **entries)
   PetscCall(mirror_get(vec, &mirror));
   PetscCheck(!mirror->suspensions, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONGSTATE,
              "the Vec is in use as a Dat; call VecRestoreMirroredDat first");
+  /* Programs leave a standard Vec's zeros unwritten, so keep the values where that copies nothing.
+   */
+  if (access == MIRRORED_WRITE &&
+      (mirrored_array_availability(mirror->entries.array) & MIRRORED_ON_HOST))
+    access = MIRRORED_READ_WRITE;
   if (!mirror->gets) {
     PetscCall(acquire(mirror, access));
   } else if (access != MIRRORED_READ && mirror->access == MIRRORED_READ) {

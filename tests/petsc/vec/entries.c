@@ -38,6 +38,19 @@ TEST(gets_copy_as_their_access_modes_do, FAST_DEVICES) {
   ASSERT_COPIED(0, 0);
 }
 
+/* Programs rely on it, since a standard Vec does so. */
+TEST(a_write_that_skips_entries_leaves_the_zeros, FAST_DEVICES) {
+  Vec x = vec_of_type(PETSC_COMM_WORLD, 4, VECMIRRORED);
+  vec_count_from(x, 1);
+  PETSC_OK(VecSet(x, 0));
+  PetscScalar *entries;
+  PETSC_OK(VecGetArrayWrite(x, &entries));
+  entries[1] = 5;
+  PETSC_OK(VecRestoreArrayWrite(x, &entries));
+  ASSERT_ENTRIES(x, 0, 5, 0, 0);
+  ASSERT_COPIED(0, 0);
+}
+
 TEST(nested_gets_share_one_acquisition, FAST_DEVICES) {
   Vec x = device_vec(PETSC_COMM_WORLD);
   const PetscScalar *outer, *inner;
@@ -124,17 +137,20 @@ TEST_LOOP(local_vectors_work_between_any_types, FAST_DEVICES, 4) {
 
   test_forget_copies();
   PETSC_OK(VecGetLocalVector(x, local));
+  if (_i != 3) ASSERT_EQUAL(vec_norm(local, NORM_INFINITY), 8);
   PETSC_OK(VecScale(local, 2));
   PETSC_OK(VecRestoreLocalVector(x, local));
   if (is_ours && is_local_ours) ASSERT_COPIED(0, 0);
   ASSERT_EQUAL(vec_norm(x, NORM_INFINITY), 16);
 
+  ASSERT_EQUAL(vec_norm(local, NORM_1), 206);
   PETSC_OK(VecGetLocalVectorRead(x, local));
   ASSERT_EQUAL(vec_norm(local, NORM_1), 40);
   ASSERT_ENTRIES(local, 4, 8, 12, 16);
   PETSC_OK(VecRestoreLocalVectorRead(x, local));
   ASSERT_ENTRIES(x, 4, 8, 12, 16);
   ASSERT_ENTRIES(local, 50, 51, 52, 53);
+  ASSERT_EQUAL(vec_norm(local, NORM_1), 206);
 }
 
 /* ---- Viewers ---- */

@@ -236,6 +236,21 @@ TEST(our_message_is_in_petscs_error_and_nothing_is_lost, FAST_DEVICES) {
   ASSERT_ENTRIES(x, 2, 4, 6, 8);
 }
 
+TEST(a_view_is_refused_while_the_whole_is_out, FAST_DEVICES) {
+  Vec x = vec_of_type(PETSC_COMM_SELF, 4, VECMIRRORED), part;
+  IS rows;
+  PetscScalar *entries;
+  PETSC_OK(ISCreateStride(PETSC_COMM_SELF, 2, 1, 1, &rows));
+  test_defer_petsc(rows);
+  PETSC_OK(VecGetSubVector(x, rows, &part));
+  PETSC_OK(VecGetArray(x, &entries));
+  PETSC_FAILS(VecShift(part, 1), "pointer");
+  PETSC_OK(VecRestoreArray(x, &entries));
+  PETSC_OK(VecShift(part, 1));
+  PETSC_OK(VecRestoreSubVector(x, rows, &part));
+  ASSERT_ENTRIES(x, 0, 1, 1, 0);
+}
+
 TEST(a_vec_that_does_not_fit_the_set_is_no_dat, FAST_DEVICES) {
   Vec x = vec_of_type(PETSC_COMM_SELF, 7, VECMIRRORED);
   MirroredSet *set = test_set("cells", 7);
