@@ -9,8 +9,8 @@
 enum { MOST_PETSC_OPTIONS = 128 };
 
 typedef struct {
-  const char *name;  /* with its dash */
-  const char *value; /* NULL if it has none */
+  char *name;  /* with its dash */
+  char *value; /* NULL if it has none */
 } PassedOption;
 
 typedef struct {

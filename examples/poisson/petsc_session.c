@@ -43,11 +43,11 @@ static void configure_lone_open_mpi(void) {
 
 /* Open MPI leaks while it starts, from plugins that it unloads before a leak could be traced to
  * them, so no suppression could name them. */
-static PetscErrorCode initialise(void) {
+static PetscErrorCode initialise(int count, char **words) {
 #ifdef __SANITIZE_ADDRESS__
   __lsan_disable();
 #endif
-  PetscErrorCode code = PetscInitializeNoArguments();
+  PetscErrorCode code = PetscInitialize(&count, &words, NULL, NULL);
 #ifdef __SANITIZE_ADDRESS__
   __lsan_enable();
 #endif
@@ -58,12 +58,18 @@ bool petsc_begin(const Options *options) {
   if (!was_launched()) configure_lone_open_mpi();
   /* With threads, PETSc's partitioner cuts the mesh differently in each run. */
   setenv("SCOTCH_PTHREAD_NUMBER", "1", 0);
-  for (int i = 0; i < options->petsc_count; i++)
-    if (PetscOptionsSetValue(NULL, options->petsc[i].name, options->petsc[i].value))
-      return FAIL("PETSc does not take the option \"%s\"", options->petsc[i].name);
-  if (PetscOptionsSetValue(NULL, "-no_signal_handler", NULL) ||
-      PetscOptionsSetValue(NULL, "-skip_petscrc", NULL) || initialise() ||
-      PetscPushErrorHandler(keep_message, NULL) || PetscMirroredInitializePackage())
+
+  /* PETSc keeps this command line, and takes -skip_petscrc from nowhere else. */
+  enum { OWN_WORDS = 5 };
+  static char *words[OWN_WORDS + 2 * MOST_PETSC_OPTIONS + 1] = {
+      PROGRAM, "-skip_petscrc", "-no_signal_handler", "-options_left", "0"};
+  int count = OWN_WORDS;
+  for (int i = 0; i < options->petsc_count; i++) {
+    words[count++] = options->petsc[i].name;
+    if (options->petsc[i].value) words[count++] = options->petsc[i].value;
+  }
+  if (initialise(count, words) || PetscPushErrorHandler(keep_message, NULL) ||
+      PetscMirroredInitializePackage())
     return FAIL("PETSc could not start");
   return true;
 }

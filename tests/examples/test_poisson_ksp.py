@@ -77,6 +77,10 @@ class OnTheHost(KspTest):
         self.assertIn("MirroredLoop", text)
         self.assertNotIn("KSP", text)
 
+    def test_a_petscrc_file_changes_nothing(self):
+        self.write(".petscrc", "-ksp_max_it 1\n")
+        self.assertGreater(self.solve(self.mesh, "-pc_type", "none")["iterations"], 1)
+
     def test_a_failure_is_one_line(self):
         for cause, arguments in [
             ("after 3 iterations.*DIVERGED_(ITS|MAX_IT)", ["-ksp_max_it", 3]),

@@ -39,6 +39,7 @@ static DM create_quadrilaterals(const char *options) {
   DM dm;
   PETSC_OK(DMPlexCreate(PETSC_COMM_WORLD, &dm));
   PETSC_OK(PetscOptionsInsertString(NULL, "-dm_plex_simplex 0 -dm_plex_box_faces 4,2"));
+  PETSC_OK(PetscOptionsInsertString(NULL, "-petscpartitioner_type simple"));
   PETSC_OK(PetscOptionsInsertString(NULL, options));
   PETSC_OK(DMSetFromOptions(dm));
   test_defer_petsc(dm);
