@@ -1,6 +1,7 @@
 """The accuracy and the copies of the Allen-Cahn example."""
 
 import math
+import os
 import re
 import unittest
 
@@ -8,11 +9,16 @@ from support import DEVICE, SEPARATE_MEMORY, ProgramTest
 
 IMPLICIT = "-ts_type", "cn", "-ts_dt", 0.1
 
+# Open MPI leaks as it starts, so PETSc's own check, -malloc_dump, stands in for LeakSanitizer.
+NO_LEAK_CHECK = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+
 
 class ReactionTest(ProgramTest):
     def solve_with(self, *arguments, ranks=1):
         """The error, and the bytes of one step to the device and to the host."""
-        text = self.output_of("REACTION", "-mirrored_device", DEVICE, *arguments, ranks=ranks)
+        options = "-mirrored_device", DEVICE, "-malloc_debug", "-malloc_dump", *arguments
+        text = self.output_of("REACTION", *options, environment=NO_LEAK_CHECK, ranks=ranks)
+        self.assertEqual(len(text.splitlines()), 4, text)
         found = re.search(r"time 1\.?\nmax error +(\S+)\neach step +(\d+) bytes.*, (\d+) to", text)
         self.assertTrue(found, text)
         return float(found[1]), int(found[2]), int(found[3])
