@@ -17,7 +17,7 @@ typedef struct {
 
 static PetscErrorCode find_ghosts(Mat aij, const Csr *csr, GhostColumns *ghosts) {
   const PetscInt entries = csr->starts[aij->rmap->n];
-  const PetscLayout layout = aij->cmap;
+  PetscLayout layout = aij->cmap;
   PetscFunctionBegin;
   PetscCall(PetscMalloc1(entries, &ghosts->columns));
   for (PetscInt k = 0; k < entries; k++)

@@ -160,9 +160,9 @@ static PetscErrorCode gather_rows(const Rows *rows, Mat source, PetscScalar *val
     const PetscScalar *given;
     PetscInt count;
     PetscCall(MatGetRow(source, global, &count, &columns, &given));
-    if (count > room) {
+    if (!left || count > room) {
       PetscCall(PetscFree(left));
-      room = count;
+      room = count + 1;
       PetscCall(PetscMalloc1(room, &left));
     }
     for (PetscInt k = 0; k < count; k++) left[k] = given[k];

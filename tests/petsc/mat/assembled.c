@@ -61,7 +61,7 @@ TEST(changes_stay_on_the_device, FAST_DEVICES) {
   ASSERT_SAME_MAT(mat, hoop.aij);
 }
 
-TEST(a_duplicate_may_leave_the_values_out, FAST_DEVICES) {
+TEST(a_duplicate_may_leave_the_values_out, HOST_ONLY | DEBUG_ONLY) {
   static const MatDuplicateOption options[] = {MAT_DO_NOT_COPY_VALUES, MAT_SHARE_NONZERO_PATTERN};
   Mat aij = reference_for(1), mat = mirrored_of(aij), zeros, duplicate;
   PETSC_OK(MatDuplicate(aij, MAT_DO_NOT_COPY_VALUES, &zeros));

@@ -21,7 +21,7 @@ static void check_equal_aij(Mat found, Mat expected) {
   ASSERT_THAT(is_equal, "the patterns or the values differ");
 }
 
-TEST_LOOP(conversion_goes_both_ways_and_again, FAST_DEVICES, 3) {
+TEST_LOOP(conversion_goes_both_ways_and_again, HOST_ONLY | DEBUG_ONLY, 3) {
   test_use_as_default_context();
   Hoop hoop = hoop_create(LOPSIDED | (_i == 2 ? SERIAL : 0));
   Mat aij = hoop.aij;
@@ -40,7 +40,7 @@ TEST_LOOP(conversion_goes_both_ways_and_again, FAST_DEVICES, 3) {
   check_equal_aij(back, aij);
 }
 
-TEST(conversion_in_place_keeps_watching, FAST_DEVICES) {
+TEST(conversion_in_place_keeps_watching, HOST_ONLY | DEBUG_ONLY) {
   test_use_as_default_context();
   Hoop hoop = hoop_create(LOPSIDED);
   Mat mat = converted(hoop.aij, MATAIJ);

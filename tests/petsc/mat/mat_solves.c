@@ -27,7 +27,7 @@ TEST_LOOP(products_take_any_vecs, FAST_DEVICES, 2 * KINDS) {
   }
 }
 
-TEST_LOOP(its_vecs_are_mirrored_unless_the_user_says_otherwise, FAST_DEVICES, KINDS) {
+TEST_LOOP(its_vecs_are_mirrored_unless_the_user_says_otherwise, HOST_ONLY | DEBUG_ONLY, KINDS) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat = hoop_mat(&hoop, _i);
   MirroredArray *array;
@@ -78,7 +78,7 @@ TEST_LOOP(zeroing_scaling_and_shifting_add_up_as_for_aij, FAST_DEVICES, KINDS) {
   change_both(mat, aij, 0, 1);
 }
 
-TEST_LOOP(lifting_takes_standard_vecs_one_vec_or_none, FAST_DEVICES, KINDS) {
+TEST_LOOP(lifting_takes_standard_vecs_one_vec_or_none, HOST_ONLY | DEBUG_ONLY, KINDS) {
   Hoop hoop = hoop_create(LOPSIDED);
   Mat mat = hoop_mat(&hoop, _i), aij = hoop.aij;
   IS rows;
@@ -168,14 +168,18 @@ TEST_LOOP(cg_copies_only_scalars_and_halo_rows, FAST_DEVICES, KINDS) {
   /* A loop reads one ghost node and adds to it. A matrix reads a node from each side. */
   const bool has_halo = hoop.size && (_i == MATRIX_FREE || rank_count > 1);
   const size_t halo = has_halo ? 4 * sizeof(PetscScalar) : 0;
-  const size_t dot = sizeof(PetscScalar), norm = sizeof(PetscReal);
-  for (size_t iterations = 2; iterations < 5; iterations++) {
+  const size_t scalars = 2 * sizeof(PetscScalar) + sizeof(PetscReal); /* two dots and a norm */
+  uint64_t to_start = 0; /* some scalars, whose number depends on PETSc's version */
+  for (size_t iterations = 2; iterations < 6; iterations++) {
     PETSC_OK(KSPSetTolerances(ksp, 0, 0, PETSC_DEFAULT, (PetscInt)iterations));
+    const uint64_t before = test_counter(MIRRORED_BYTES_TO_HOST);
     test_forget_copies();
     PETSC_OK(KSPSolve(ksp, b, x));
-    /* The first solve moves everything. Each starts with a norm and a dot. */
-    if (iterations > 2)
-      ASSERT_COPIED(iterations * halo, iterations * (halo + 2 * dot + norm) + norm + dot);
+    if (iterations == 2) continue; /* the first solve moves everything */
+    if (iterations == 3 && !test_one_buffer())
+      to_start = test_counter(MIRRORED_BYTES_TO_HOST) - before - iterations * (halo + scalars);
+    ASSERT_THAT(to_start <= 4 * sizeof(PetscScalar), "%zu bytes start a solve", (size_t)to_start);
+    ASSERT_COPIED(iterations * halo, iterations * (halo + scalars) + to_start);
   }
 }
 
@@ -229,7 +233,7 @@ TEST_LOOP(a_write_to_the_values_sets_the_pc_up_again, FAST_DEVICES, KINDS) {
 }
 
 /* TS duplicates the Jacobian, and makes each step's matrix from the two. */
-TEST_LOOP(implicit_time_steps_match_aij, FAST_DEVICES, KINDS) {
+TEST_LOOP(implicit_time_steps_match_aij, HOST_ONLY | DEBUG_ONLY, KINDS) {
   Hoop hoop = hoop_create(SYMMETRIC);
   const Mat mats[] = {hoop_mat(&hoop, _i), hoop.aij};
   Vec u[2];

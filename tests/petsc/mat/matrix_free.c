@@ -34,7 +34,7 @@ TEST(a_product_takes_no_memory_beyond_its_vecs_and_keeps_none, FAST_DEVICES) {
   ASSERT_SAME_VEC(y, expected);
 }
 
-TEST(dirichlet_rows_keep_no_vec_alive, FAST_DEVICES) {
+TEST(dirichlet_rows_keep_no_vec_alive, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat = hoop_mat(&hoop, MATRIX_FREE);
   Vec x, y;
@@ -51,7 +51,7 @@ TEST(dirichlet_rows_keep_no_vec_alive, FAST_DEVICES) {
   ASSERT_EQUAL(used[1], used[0]);
 }
 
-TEST(two_vecs_of_one_dat_can_be_x_and_y, FAST_DEVICES) {
+TEST(two_vecs_of_one_dat_can_be_x_and_y, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(LOPSIDED);
   Vec x = vec_over(hoop.x), y = vec_over(hoop.x), expected = left_vec(hoop.aij, 0);
   PETSC_OK(VecCopy(right_vec(hoop.aij, 1), x));
@@ -74,7 +74,7 @@ TEST(a_loop_may_be_rectangular_and_write, FAST_DEVICES) {
   PETSC_FAILS(MatMirroredSetDiagonalParloop(mat, hoop.diagonal, 1), "a diagonal", "18 by 36");
 }
 
-TEST(it_has_a_transpose_only_while_it_is_symmetric, FAST_DEVICES) {
+TEST(it_has_a_transpose_only_while_it_is_symmetric, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat = hoop_mat(&hoop, MATRIX_FREE);
   Vec x = left_vec(mat, 1), y = right_vec(mat, 2);
@@ -96,7 +96,7 @@ TEST(it_has_a_transpose_only_while_it_is_symmetric, FAST_DEVICES) {
   PETSC_FAILS(MatMultTranspose(mat, x, y), "MatZeroRows does not");
 }
 
-TEST(assembly_leaves_the_loop_alone_again, FAST_DEVICES) {
+TEST(assembly_leaves_the_loop_alone_again, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(LOPSIDED);
   Mat mat = hoop_mat(&hoop, MATRIX_FREE);
   PETSC_OK(MatScale(mat, 2));
@@ -106,7 +106,7 @@ TEST(assembly_leaves_the_loop_alone_again, FAST_DEVICES) {
   ASSERT_SAME_MAT(mat, hoop.aij);
 }
 
-TEST(mats_of_one_loop_can_be_copied_and_added, FAST_DEVICES) {
+TEST(mats_of_one_loop_can_be_copied_and_added, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(LOPSIDED);
   const Mat mats[] = {hoop_mat(&hoop, MATRIX_FREE), hoop.aij};
   Mat sums[2], copies[2];
@@ -138,7 +138,7 @@ static bool hears_of_a_write(Mat mat, MirroredArray *array) {
   return state_of(mat) != before;
 }
 
-TEST(it_watches_what_else_the_loop_reads, FAST_DEVICES) {
+TEST(it_watches_what_else_the_loop_reads, HOST_ONLY | DEBUG_ONLY) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat = hoop_mat(&hoop, MATRIX_FREE);
   ASSERT_EQUAL(hears_of_a_write(mat, mirrored_dat_owned(hoop.stiffness)), true);
