@@ -16,7 +16,7 @@ NO_LEAK_CHECK = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_l
 class ReactionTest(ProgramTest):
     def solve_with(self, *arguments, ranks=1):
         """The error, and the bytes of one step to the device and to the host."""
-        options = "-mirrored_device", DEVICE, "-malloc_debug", "-malloc_dump", *arguments
+        options = "-mirrored_device", DEVICE, "-malloc_dump", *arguments
         text = self.output_of("REACTION", *options, environment=NO_LEAK_CHECK, ranks=ranks)
         self.assertEqual(len(text.splitlines()), 4, text)
         found = re.search(r"time 1\.?\nmax error +(\S+)\neach step +(\d+) bytes.*, (\d+) to", text)

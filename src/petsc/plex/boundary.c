@@ -44,7 +44,7 @@ static PetscErrorCode mark_labelled(const MirroredPlex *plex, DMLabel label, Pet
     PetscCall(ISGetLocalSize(all, &count));
     PetscCall(ISGetIndices(all, &values));
   }
-  for (PetscInt i = 0; i < count; i++)
+  for (PetscInt i = 0; values && i < count; i++)
     PetscCall(mark_stratum(plex, label, values[i], marks, faults));
   if (all) PetscCall(ISRestoreIndices(all, &values));
   PetscCall(ISDestroy(&all));

@@ -51,7 +51,7 @@ typedef struct {
   PetscInt *keys, *starts, *unsorted;
 } Ordering;
 
-/* Stores the cell's first corner_count vertices, and counts them all. */
+/* Stores the cell's first corner_count vertices, unless corners is NULL, and counts them all. */
 static PetscErrorCode read_corners(DM dm, const Ordering *ordering, PetscInt cell,
                                    PetscInt *corners, PetscInt *count) {
   PetscFunctionBegin;
@@ -61,7 +61,7 @@ static PetscErrorCode read_corners(DM dm, const Ordering *ordering, PetscInt cel
   for (PetscInt i = 0; i < 2 * size; i += 2) { /* pairs: point, orientation */
     const PetscInt vertex = closure[i] - ordering->first_vertex;
     if (vertex < 0 || vertex >= ordering->vertex_count) continue;
-    if (*count < ordering->corner_count) corners[*count] = vertex;
+    if (corners && *count < ordering->corner_count) corners[*count] = vertex;
     ++*count;
   }
   PetscCall(DMPlexRestoreTransitiveClosure(dm, cell, PETSC_TRUE, &size, &closure));
