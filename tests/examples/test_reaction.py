@@ -8,6 +8,7 @@ import unittest
 from support import DEVICE, SEPARATE_MEMORY, ProgramTest
 
 IMPLICIT = "-ts_type", "cn", "-ts_dt", 0.1
+IMPLICIT += "-options_suppress_deprecated_warnings", "-options_left", 0  # 3.25 renamed -ts_dt
 
 # Open MPI leaks as it starts, so PETSc's own check, -malloc_dump, stands in for LeakSanitizer.
 NO_LEAK_CHECK = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
