@@ -176,6 +176,7 @@ static PetscErrorCode become_mirrored(Vec vec, Entries entries) {
   /* Otherwise PETSc never says that a read array is back, and FBCGSR and IBCGS keep using arrays
    * that they have restored. */
   vec->petscnative = PETSC_FALSE;
+  PetscCall(PetscObjectStateIncrease((PetscObject)vec)); /* a new standard Vec has norms of zero */
   PetscCall(PetscObjectChangeTypeName((PetscObject)vec, VECMIRRORED));
   PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -61,6 +61,20 @@ TEST(writes_from_outside_drop_cached_norms, FAST_DEVICES) {
   ASSERT_ENTRIES(other, 0, 0, 0, 0);
 }
 
+/* A later PETSc takes a new Vec to be zeros, and caches its norms. */
+TEST(a_new_vec_has_the_norm_of_what_it_shares, FAST_DEVICES) {
+  MirroredDat *dat = test_dat("x", short_line().nodes, PetscMirroredScalarType(), 1, NULL);
+  fill_with_three(dat);
+  Vec x, y;
+  PETSC_OK(VecCreateMirroredWithDat(dat, &x));
+  test_defer_petsc(x);
+  PETSC_OK(VecCreateMirroredWithArray(PETSC_COMM_SELF, mirrored_dat_owned(dat), &y));
+  test_defer_petsc(y);
+  ASSERT_EQUAL(vec_norm(x, NORM_1), 12 * rank_count);
+  PETSC_OK(VecSet(y, 0));
+  ASSERT_ENTRIES(x, 0, 0, 0, 0);
+}
+
 TEST(reading_ghosts_keeps_cached_norms, FAST_DEVICES) {
   Line line = short_line();
   Vec x = line_vec(&line, NULL), y = vec_duplicate(x);
