@@ -5,6 +5,7 @@ enum {
   MAX_STACK_BYTES = 512 << 10, /* of one element's values: well within a thread's stack */
   LARGE_BYTES = 64 << 10,      /* a larger parameter goes into the scratch, if the kernel allows */
   SCRATCH_ALIGNMENT = 64,
+  MAX_EXTRUDED_ENTRIES = 4096,
   MAX_COPIED_GLOBAL = 64, /* values; a larger one is read where it is, if the kernel allows */
   MAX_SMALL_WIDTH = 96,   /* values of an element; more do not gain from vector lanes */
 };
@@ -50,12 +51,19 @@ static size_t passed_bytes(const Signature *signature, const Passed *passed) {
   return passed->width * type_info(signature->arguments[passed->arguments.begin].type)->size;
 }
 
-/* A reduced Global's totals are on the stack in any case. */
+/* A reduced Global's totals are on the stack in any case, so its values count there too. */
+static bool has_totals(const Signature *signature, const Passed *passed) {
+  for (size_t i = passed->arguments.begin; i < passed->arguments.end; i++)
+    if (argument_is_reduced_global(&signature->arguments[i])) return true;
+  return false;
+}
+
 static Home choose_home(const Signature *signature, const Passed *passed, const Element *element,
                         size_t index) {
   const Argument *first = &signature->arguments[passed->arguments.begin];
+  if (has_totals(signature, passed)) return HOME_STACK;
   if (first->kind == ARGUMENT_GLOBAL && range_size(passed->arguments) == 1) {
-    const bool is_table = first->access == MIRRORED_READ && first->components > MAX_COPIED_GLOBAL;
+    const bool is_table = first->components > MAX_COPIED_GLOBAL;
     if (is_table && element_reads_in_buffer(element, index)) return HOME_DATA;
     if (!is_table || first->constant) return HOME_STACK;
   }
@@ -68,20 +76,39 @@ static MirroredStatus fail_too_large(const Signature *signature, const Passed *p
   const Argument *argument = &signature->arguments[i];
   const bool is_scratch = passed->home == HOME_SCRATCH;
   const bool could_move = !is_scratch && passed_bytes(signature, passed) > LARGE_BYTES &&
-                          !argument_is_reduced_global(argument);
+                          !has_totals(signature, passed);
   return FAIL_ARGUMENT(
-      "argument %zu: with its %zu by %zu values, one element's arguments pass the limit of %d %s%s",
+      "argument %zu: with its %zu by %zu values%s, one element's arguments pass the limit of %d "
+      "%s%s",
       i, argument->rows / size_max(argument->columns, 1),
       size_max(argument->columns, argument->components),
+      range_size(passed->arguments) > 1 ? " and those joined to it" : "",
       is_scratch ? MAX_SCRATCH_BYTES >> 20 : MAX_STACK_BYTES >> 10, is_scratch ? "MiB" : "KiB",
       could_move ? "; so large an argument is kept off the stack if the kernel only subscripts it, "
                    "and a READ Global has no limit if its parameter is also const"
                  : "");
 }
 
+/* A cell's rows are worked out on the stack, from offsets that OpenCL keeps in constant memory. */
+static MirroredStatus place_rows(const Signature *signature, size_t *stack_bytes) {
+  size_t entries = 0;
+  for (size_t m = 0; m < signature->map_count; m++) {
+    const MirroredMap *map = signature->maps[m];
+    if (!map->extrusion) continue;
+    entries += map->arity;
+    if (entries > MAX_EXTRUDED_ENTRIES)
+      return FAIL_ARGUMENT("with the %zu of map \"%s\", its extruded maps pass the limit of %d "
+                           "entries together",
+                           map->arity, map_label(map), MAX_EXTRUDED_ENTRIES);
+    *stack_bytes += map_rows_in(map, signature->region) * (has_wide_targets(map) ? 8 : 4);
+  }
+  return MIRRORED_OK;
+}
+
 MirroredStatus layout_place_values(const Signature *signature, Element *element, Layout *layout,
                                    size_t *stack_bytes) {
   size_t width = 0;
+  TRY(place_rows(signature, stack_bytes));
   list_passed(signature, layout);
   element->count = layout->passed_count;
   for (size_t p = 0; p < layout->passed_count; p++)

@@ -45,10 +45,15 @@ static MirroredStatus make_work_space(MirroredContext *context, const Executor *
   if (scratch_bytes && executor_properties(executor)->is_cpu)
     most = size_min(most, plan_threads(context, executor));
   prepared->max_groups = size_max(most, 1);
-  size_t groups = 1;
-  for (size_t i = 0; i < prepared->plan->phase_count; i++)
-    groups = size_max(groups, prepared_groups(prepared, prepared->plan->phases[i]));
-  if (scratch_bytes) TRY(storage_create(context, groups * scratch_bytes, &prepared->scratch));
+  size_t groups = 1, units = 1;
+  for (size_t i = 0; i < prepared->plan->phase_count; i++) {
+    const Phase phase = prepared->plan->phases[i];
+    groups = size_max(groups, prepared_groups(prepared, phase));
+    units = size_max(units, (phase.end - phase.first) * prepared->spread);
+  }
+  const size_t busy_workers = size_min(groups * layout->group_size, units);
+  if (scratch_bytes)
+    TRY(storage_create(context, busy_workers * layout->scratch_bytes, &prepared->scratch));
   if (!layout->slot_bytes) return MIRRORED_OK;
   return storage_create(context, groups * layout->slot_bytes, &prepared->partials);
 }

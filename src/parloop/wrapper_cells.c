@@ -82,7 +82,7 @@ static void write_grown_rows(const Writer *writer, size_t m) {
   for (size_t first = 0; first < rows; first += map->arity) {
     const char *step = first ? "(step + 1)" : "step";
     Phrase growth = map->extrusion->is_periodic
-                        ? phrase("MIRRORED_WRAP(%s, mirrored_quotients%zu[r], height)", step, m)
+                        ? phrase("mirrored_wrap(%s, mirrored_quotients%zu[r], height)", step, m)
                         : phrase("%s", step);
     Phrase guard = map->allows_negative ? phrase("lowest%zu[r] < 0 ? -1 : ", m) : phrase("%s", "");
     text_line(

@@ -75,6 +75,8 @@ MirroredStatus matrix_agree(const MirroredMatrix *matrix, MirroredStatus status,
 static MirroredStatus check_parts(const MirroredSet *rows, const MirroredSet *columns,
                                   const MirroredArray *starts, const MirroredArray *indices,
                                   const MirroredArray *values) {
+  TRY(set_check_holds_data(rows));
+  TRY(set_check_holds_data(columns));
   if (rows->context != columns->context)
     return FAIL_ARGUMENT("the sets belong to different contexts");
   if (rows->transport != columns->transport)

@@ -224,14 +224,21 @@ TEST_LOOP(a_pointer_that_conflicts_makes_a_run_busy, ANY_DEVICE, 2) {
 }
 
 TEST(the_arguments_of_one_element_have_a_limit, ANY_DEVICE) {
-  MirroredSet *set = test_set("cells", 1);
-  MirroredDat *wide = test_dat("wide", set, MIRRORED_FLOAT64, 40000, NULL);
+  MirroredSet *set = test_set("cells", 0);
+  MirroredDat *wide = test_dat("wide", set, MIRRORED_FLOAT64, 5000000, NULL);
   ASSERT_REFUSED(RUN(set, "pair", pair, DIRECT(READ, wide), DIRECT(READ, wide)), "argument 1",
+                 "1 by 5000000 values", "64 MiB");
+  MirroredArray *large = test_array(MIRRORED_FLOAT64, 70000, NULL);
+  ASSERT_REFUSED(RUN(set, "pair", pair, GLOBAL(INC, large), DIRECT(READ, wide)), "argument 0",
                  "512 KiB");
-  ASSERT_REFUSED(RUN(set, "pair", pair, GLOBAL(INC, test_array(MIRRORED_FLOAT64, 70000, NULL)),
-                     DIRECT(READ, wide)),
-                 "argument 0", "512 KiB");
-  ASSERT_REFUSED(RUN(set, "look", "void look(double *table) {}",
-                     GLOBAL(READ, test_array(MIRRORED_FLOAT64, 70000, NULL))),
-                 "512 KiB", "if its parameter is const");
+
+  MirroredParloop *loop =
+      LOOP(set, "one", "void one(double *a) {}", DIRECT(READ, wide), GLOBAL(INC, large));
+  ASSERT_OK(mirrored_parloop_join(loop, 2));
+  ASSERT_REFUSED(mirrored_parloop_run(loop), "argument 0", "those joined to it", "512 KiB");
+
+  /* Behind a macro, a parameter cannot be given a place in a buffer. */
+  ASSERT_REFUSED(
+      RUN(set, "look", "#define HEAD void look(const double *table)\nHEAD {}", GLOBAL(READ, large)),
+      "512 KiB", "if its parameter is also const");
 }

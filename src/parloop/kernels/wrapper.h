@@ -5,9 +5,12 @@
 
 /* ---- Columns ---- */
 
-/* How many offsets an entry has grown by, `step` cells up a periodic column. */
-#define MIRRORED_WRAP(step, quotient, height) \
-  (((step) + (quotient)) % (height) - (quotient) % (height))
+/* How many offsets an entry has grown by, `step` cells up a periodic column. step is at most the
+ * height, so this divides only for a quotient that is a whole turn or more. */
+MIRRORED_FUNCTION int64_t mirrored_wrap(int64_t step, int64_t quotient, int64_t height) {
+  if (quotient >= height) quotient %= height;
+  return step + quotient < height ? step : step - height;
+}
 
 /* ---- Defines the type `name` of a value with its place, name_of(value, place), and name_best(a,
  * b) for `beats`, which is < or >. A NaN wins, and among equal values the least place. ---- */
