@@ -1,6 +1,7 @@
 /* A loop's life is told once for every allocation in it, with that allocation failing. The call
  * that meets the failure either copes, or gives MEMORY, changes nothing and works when repeated. */
 #include "array/faults.h"
+#include "iteration/climb.h"
 #include "scatter.h"
 
 static size_t nth, refusals;
@@ -83,17 +84,71 @@ static void tell_story(MirroredContext *context) {
   destroy_all(&s);
 }
 
+/* ---- The same with a subset of columns, through a selection of a composition ---- */
+
+static MirroredArray *make_table(MirroredContext *context, size_t rows, size_t columns,
+                                 const int32_t *values) {
+  MirroredArray *array = NULL;
+  STEP(mirrored_array_create_from(context, MIRRORED_INT32, 2, (size_t[]){rows, columns}, values,
+                                  &array));
+  return array;
+}
+
+static void tell_story_of_columns(MirroredContext *context) {
+  enum { BASE, NODES, COLUMNS, SUBSET, SETS };
+  enum { ITSELF, ENDS, COMPOSED, SELECTED, MAPS };
+  MirroredArray *arrays[] = {make_table(context, 3, 2, (int32_t[]){0, 1, 1, 3, 0, 2}),
+                             make_table(context, 2, 1, (int32_t[]){2, 1}),
+                             make_table(context, 3, 1, (int32_t[]){0, 1, 2}),
+                             make_table(context, 3, 2, (int32_t[]){1, 0, 1, 0, 2, 1}), NULL};
+  MirroredSet *sets[SETS] = {0};
+  MirroredMap *maps[MAPS] = {0};
+  MirroredDat *dat = NULL;
+  MirroredParloop *loop = NULL;
+  STEP(mirrored_set_create(context, 3, &sets[BASE]));
+  STEP(mirrored_set_create(context, 4, &sets[NODES]));
+  STEP(mirrored_set_create_extruded_unevenly(sets[BASE], arrays[0], &sets[COLUMNS]));
+  STEP(mirrored_set_create_subset(sets[COLUMNS], arrays[1], &sets[SUBSET]));
+  STEP(mirrored_map_create_extruded(sets[COLUMNS], sets[BASE], arrays[2], NULL, NULL,
+                                    &maps[ITSELF]));
+  STEP(mirrored_map_create_extruded(sets[COLUMNS], sets[NODES], arrays[3], OFFSETS(1, 1), NULL,
+                                    &maps[ENDS]));
+  STEP(mirrored_map_create_composition(maps[ITSELF], maps[ENDS], &maps[COMPOSED]));
+  STEP(mirrored_map_create_selection(maps[COMPOSED], ENTRIES(1, 0), &maps[SELECTED]));
+  STEP(mirrored_dat_create(sets[NODES], MIRRORED_FLOAT64, 1, &dat));
+  STEP(mirrored_array_create(context, MIRRORED_FLOAT64, 0, NULL, &arrays[4]));
+  STEP(mirrored_parloop_create(sets[SUBSET], "climb", CLIMB_SOURCE, &loop));
+  STEP(mirrored_parloop_add_index(loop, MIRRORED_INDEX_LAYER, MIRRORED_INT32));
+  STEP(mirrored_parloop_add_dat(loop, dat, maps[SELECTED], MIRRORED_INC));
+  STEP(mirrored_parloop_add_global(loop, arrays[4], MIRRORED_INC));
+  STEP(mirrored_parloop_run(loop));
+  STEP(mirrored_parloop_add_constant(loop, "visits", arrays[4]));
+
+  double sums[4], visits = 0;
+  STEP(mirrored_array_read(mirrored_dat_owned(dat), sizeof sums, sums));
+  STEP(mirrored_array_read(arrays[4], sizeof visits, &visits));
+  ASSERT_THAT(sums[0] == 2 && sums[1] == 24 && sums[2] == 42 && sums[3] == 20 && visits == 4,
+              "allocation %zu: %g visits left %g, %g, %g and %g", nth, visits, sums[0], sums[1],
+              sums[2], sums[3]);
+  for (size_t i = 0; i < SETS; i++) STEP(mirrored_set_destroy(sets[i]));
+  for (size_t i = 0; i < MAPS; i++) STEP(mirrored_map_destroy(maps[i]));
+  for (size_t i = 0; i < LENGTH(arrays); i++) STEP(mirrored_array_destroy(arrays[i]));
+  STEP(mirrored_dat_destroy(dat));
+  STEP(mirrored_parloop_destroy(loop));
+}
+
 /* One context, so that the kernel is compiled once; without a pool, so that no block is reused. */
-TEST(a_loop_survives_the_failure_of_each_allocation, FAST_DEVICES) {
+TEST_LOOP(a_loop_survives_the_failure_of_each_allocation, FAST_DEVICES, 2) {
+  void (*const tell)(MirroredContext *) = _i ? tell_story_of_columns : tell_story;
   test_use_options("pool=off");
-  tell_story(test_context());
+  tell(test_context());
   ASSERT_OK(mirrored_context_synchronize(test_context()));
   size_t kept = faults_outstanding();
   size_t refused = 0;
   do {
     refusals = 0;
     faults_plan(++nth, true);
-    tell_story(test_context());
+    tell(test_context());
     refused += refusals;
     ASSERT_OK(mirrored_context_trim(test_context()));
     ASSERT_THAT(faults_outstanding() <= kept, "allocation %zu: %zu blocks are left, not %zu", nth,

@@ -2,7 +2,11 @@
 # those for GPUs under the two simulators, which find races.
 test_programs += {
   'name': 'parloop-iteration',
-  'sources': [files('geometry.c', 'model.c', 'shapes.c'), mesh_objects],
+  'sources': [
+    files('columns.c', 'facets.c', 'large.c', 'located.c', 'refusals.c'),
+    files('geometry.c', 'model.c', 'shapes.c'),
+    mesh_objects,
+  ],
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
   'variants': {'oclgrind': ['strategy=colours']},
   'suite': 'parloop',
