@@ -1,6 +1,7 @@
 info_sources = files(
   'check/arrays.c',
   'check/check.c',
+  'check/columns.c',
   'check/elementwise.c',
   'check/expressions.c',
   'check/loop_model.c',
@@ -13,7 +14,7 @@ info_sources = files(
   'check/trial.c',
   'info.c',
 )
-foreach kernel : ['accumulate', 'store']
+foreach kernel : ['accumulate', 'ascend', 'store']
   info_sources += custom_target(
     kernel + '_text',
     input: 'check/kernels' / kernel + '.c',

@@ -61,8 +61,8 @@ WRAP(MirroredStatus, mirrored_parloop_add_global, MirroredParloop *loop, Mirrore
   return __real_mirrored_parloop_add_global(loop, global, access);
 }
 
-/* Loses the second run of all. Changes the last bit of a sum in the last run of all, which is the
- * 30th: 12 checks make two runs, and 2 make three. */
+/* Loses the second run of all. Changes the last bit of a sum in the last deterministic run, which
+ * is the 30th: 12 checks make two runs, and 2 make three. */
 WRAP(MirroredStatus, mirrored_parloop_run, MirroredParloop *loop) {
   if (++runs == 2) return MIRRORED_OK;
   MirroredStatus status = __real_mirrored_parloop_run(loop);

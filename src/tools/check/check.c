@@ -29,6 +29,7 @@ bool check_resource(const char *resource) {
   check_products(&session);
   check_sparse(&session);
   check_loops(&session);
+  check_columns(&session);
 
   printf("%zu passed, %zu failed\n", session.passed, session.failed);
   mirrored_context_destroy(session.context);

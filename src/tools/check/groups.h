@@ -13,5 +13,6 @@ void check_expressions(Session *session);
 void check_products(Session *session);
 void check_sparse(Session *session);
 void check_loops(Session *session);
+void check_columns(Session *session);
 
 #endif

@@ -147,6 +147,43 @@ TEST_LOOP(a_loop_has_no_spills_and_atomics_only_if_it_has_no_colours, HOST_ONLY,
   ck_assert(!has_instruction(".cas."));
 }
 
+TEST_LOOP(nor_has_one_over_a_subset_of_columns_with_a_located_reduction, HOST_ONLY, 2) {
+  dress_context(_i ? STRATEGY_COLOURS : STRATEGY_ATOMICS);
+  MirroredSet *base = NULL, *columns = NULL, *subset = NULL;
+  MirroredMap *map = NULL;
+  MirroredDat *y = NULL;
+  MirroredParloop *loop = NULL;
+  ASSERT_OK(mirrored_set_create(test_context(), 2, &base));
+  TEST_DEFER(base);
+  ASSERT_OK(mirrored_set_create_extruded(base, 9, true, &columns));
+  TEST_DEFER(columns);
+  ASSERT_OK(mirrored_set_create_subset(columns, square(MIRRORED_INT32), &subset));
+  TEST_DEFER(subset);
+  ASSERT_OK(mirrored_map_create_extruded(columns, base, square(MIRRORED_INT32), (int64_t[]){1, 2},
+                                         (int64_t[]){0, 1}, &map));
+  TEST_DEFER(map);
+  ASSERT_OK(mirrored_map_allow_negative(map));
+  ASSERT_OK(mirrored_dat_create(base, MIRRORED_FLOAT64, 3, &y));
+  TEST_DEFER(y);
+  ASSERT_OK(mirrored_parloop_create(subset, "facet",
+                                    "void facet(int *at, double y[4], double *most, int *place) {"
+                                    "  for (int i = 0; i < 4; i++)"
+                                    "    y[i] = most[i] = at[1] * i, place[i] = at[0];"
+                                    "}",
+                                    &loop));
+  TEST_DEFER(loop);
+  ASSERT_OK(mirrored_parloop_set_region(loop, MIRRORED_REGION_INTERIOR_FACETS));
+  ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_ELEMENT, MIRRORED_INT32));
+  ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_LAYER, MIRRORED_INT32));
+  ASSERT_OK(mirrored_parloop_join(loop, 2));
+  ASSERT_OK(mirrored_parloop_add_component(loop, y, 1, map, MIRRORED_INC));
+  ASSERT_OK(mirrored_parloop_add_located(loop, square(MIRRORED_FLOAT64), square(MIRRORED_INT32),
+                                         MIRRORED_MAX));
+  ASSERT_COMPILES(mirrored_parloop_run(loop));
+  ck_assert_int_eq(has_instruction("global.add.f64"), !_i);
+  ck_assert(has_instruction("shfl.sync") && !has_instruction(".local"));
+}
+
 TEST_LOOP(a_sparse_matrix_has_no_spills_and_no_atomics, HOST_ONLY, 4) {
   dress_context(STRATEGY_ATOMICS);
   MirroredType type = (MirroredType)(MIRRORED_FLOAT32 + _i);
