@@ -3,7 +3,7 @@
 test_programs += {
   'name': 'parloop-iteration',
   'sources': [
-    files('columns.c', 'facets.c', 'large.c', 'located.c', 'refusals.c'),
+    files('columns.c', 'constants.c', 'facets.c', 'large.c', 'located.c', 'refusals.c'),
     files('geometry.c', 'model.c', 'shapes.c'),
     mesh_objects,
   ],
