@@ -15,15 +15,14 @@ bool library_uses_complex(const Outline *outline) {
          directives_include(&outline->tokens, " complex tgmath ");
 }
 
-/* Whether what is reached has that name, and the text does not define it. */
+/* Whether what is reached has that name, and the text does not declare it. */
 static bool needs(const Unit *unit, const char *function) {
   const Outline *outline = unit->outline;
   const Token name = token_word(function);
   bool is_named = false;
   for (size_t i = 0; i < outline->count; i++) {
     const Declaration *declaration = &outline->declarations[i];
-    if (declaration->kind != DECLARES_PROTOTYPE && tokens_match(declaration->name, &name))
-      return false;
+    if (tokens_match(declaration->name, &name)) return false;
     is_named = is_named || (unit->is_reached[i] && reach_names(outline, declaration, &name));
   }
   return is_named;

@@ -91,8 +91,10 @@ static bool declares_more(const Outline *outline, const Token *begin, const Toke
 static void find_lone_name(const Outline *outline, Declaration *declaration) {
   for (const Token *token = declaration->begin; (token = skip_attributes(token)) < declaration->end;
        token = token->last + 1) {
-    if (token_is_sign(token, ",{(") || outline_find(outline, DECLARES_MACRO, token)) return;
-    if (token == declaration->begin || !token_is_name(token)) continue;
+    if (token_is_sign(token, ",{(")) return;
+    if (token == declaration->begin || !token_is_name(token) ||
+        outline_find(outline, DECLARES_MACRO, token))
+      continue;
     bool is_prototype = token_is(token + 1, "(");
     if (skip_attributes(is_prototype ? token[1].last + 1 : skip_subscripts(token)) !=
         declaration->end)
@@ -121,6 +123,7 @@ static bool add_names(Outline *outline, const Token *begin, const Token *end) {
       if (!(is_type ? token_is(next, ",") || next == end : token_is(next, "="))) continue;
       declaration.kind = is_type ? DECLARES_TYPE : DECLARES_TABLE;
       declaration.name = token;
+      declaration.declares_more |= outline_find(outline, DECLARES_MACRO, token) != NULL;
       if (!add(outline, declaration)) return false;
       while (token->last + 1 < end && !token_is(token, ",")) token = token->last + 1;
     }
@@ -150,8 +153,8 @@ static const Token *read_declaration(Outline *outline, const Token *begin) {
     has_initialiser |= token_is(token, "=");
     if (token_is(token, ";")) return add_names(outline, begin, token) ? token : NULL;
     if (next->kind == TOKEN_END) end = token->last;
-    if (!token_is(token, "(") || !token_is(next, "{") || has_initialiser ||
-        token[-1].kind != TOKEN_WORD || is_attribute(token - 1))
+    if (!token_is_sign(token, "([") || !token_is(next, "{") || has_initialiser ||
+        is_attribute(token - 1))
       continue;
     Declaration function = {.kind = DECLARES_FUNCTION,
                             .name = token - 1,
@@ -159,7 +162,8 @@ static const Token *read_declaration(Outline *outline, const Token *begin) {
                             .end = next->last,
                             .body = next,
                             .declares_more = declares_more(outline, begin, next->last)};
-    if (outline_find(outline, DECLARES_MACRO, function.name) && function.name == begin)
+    if (!token_is(token, "(") || function.name->kind != TOKEN_WORD || function.name < begin ||
+        outline_find(outline, DECLARES_MACRO, function.name))
       function = unknown(outline, begin, function.end);
     return add(outline, function) ? function.end : NULL;
   }

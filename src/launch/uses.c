@@ -134,7 +134,12 @@ static bool starts_statement(const Token *token) {
     const Token *open = token_enclosure(token, NULL);
     return !open || token_is(open - 1, "for");
   }
-  return token_is_sign(token - 1, ";})") || token_is_among(token - 1, " else do ") ||
+  if (token_is(token - 1, ")")) {
+    const Token *open =
+        token_enclosure(token - 1, NULL); /* none for a `for`, which has semicolons */
+    return !open || token_is_among(open - 1, " if while ");
+  }
+  return token_is_sign(token - 1, ";}") || token_is_among(token - 1, " else do ") ||
          (token_is(token - 1, "{") && token_is_sign(token[-1].last - 1, ";}") &&
           !token_is_sign(token - 2, "={,")) ||
          (token_is(token - 1, "(") && token_is(token - 2, "for"));

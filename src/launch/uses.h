@@ -9,7 +9,7 @@ typedef enum {
   USE_PASSED,   /* as argument `index` of the function `other` */
   USE_ASSIGNED, /* to the name `other` */
   USE_REPLACED, /* the pointer gets the value that starts at `other` */
-  USE_COMPARED, /* with the value that starts at `other`, or subtracted */
+  USE_COMPARED, /* with the value that starts at `other` */
   USE_ESCAPES,  /* in any other way, or in one that is not understood */
 } UseKind;
 

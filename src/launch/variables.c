@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 enum { MAX_DEPTH = 200 }; /* of blocks; the variables of deeper ones are not found */
+enum { MAX_MACRO_DEPTH = 4 };
 
 const char qualifiers[] = " static const volatile restrict __restrict __restrict__ ";
 
@@ -18,15 +19,23 @@ static void add_extent(Variable *variable, const Token *bracket) {
   if (variable->rank < MAX_RANK) variable->extents[variable->rank++] = bracket;
 }
 
+/* Whether it is a macro that may make a pointer, an array or several variables. */
+static bool may_give_shape(const Outline *outline, const Token *word, int depth) {
+  const Declaration *macro = outline_find(outline, DECLARES_MACRO, word);
+  if (!macro) return false;
+  for (const Token *token = macro->body; (token = skip_attributes(token)) <= macro->end; token++)
+    if (depth == MAX_MACRO_DEPTH || token_is_sign(token, "*[,") ||
+        may_give_shape(outline, token, depth + 1))
+      return true;
+  return false;
+}
+
 /* Adds the extents of a typedef among the specifiers. Returns whether it has a star. */
 static bool read_specifiers(const Outline *outline, const Token *begin, const Token *end,
                             Variable *variable) {
   const Declaration *type = NULL;
   for (const Token *token = begin; token < end; token = token->last + 1) {
-    const Declaration *macro = outline_find(outline, DECLARES_MACRO, token);
-    variable->is_obscure |=
-        macro && (outline_macro_has(macro, "*") || outline_macro_has(macro, "[") ||
-                  outline_macro_has(macro, "(") || outline_macro_has(macro, ","));
+    variable->is_obscure |= may_give_shape(outline, token, 0);
     variable->is_const |= token_is(token, "const");
     variable->is_static |= token_is(token, "static");
     if (!type) type = outline_find(outline, DECLARES_TYPE, token);
@@ -62,7 +71,8 @@ static void read_declarator(const Outline *outline, const Token *from, const Tok
     } else if (token_is(token, "*")) {
       if (stars++ == 0) add_extent(variable, NULL);
     } else if (token_is_name(token) && !is_keyword(token) && token > variable->begin) {
-      variable->name = token;
+      variable->is_obscure |= may_give_shape(outline, token, 0);
+      if (!variable->name || !outline_find(outline, DECLARES_MACRO, token)) variable->name = token;
     } else if (token_is(token, "[")) {
       add_extent(variable, token);
     }

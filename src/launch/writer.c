@@ -100,7 +100,12 @@ void writer_reach(Writer *writer, const Token *token) {
 void writer_drop(Writer *writer, const Token *last) {
   while (writer->directive->text < last->text) {
     drop_up_to(writer, writer->directive->text);
-    write_directive(writer);
+    if (token_is(writer->directive + 1, "pragma") &&
+        !token_is_among(writer->directive + 2, " push_macro pop_macro ")) {
+      writer->directive = directive_next(writer->directive); /* it is about the code */
+    } else {
+      write_directive(writer);
+    }
   }
   drop_up_to(writer, end_of(last));
 }

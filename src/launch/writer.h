@@ -17,7 +17,8 @@ typedef struct {
  */
 void writer_reach(Writer *writer, const Token *token);
 
-/* Passes the code up to and including `last`. Only directives and ends of line are written. */
+/* Passes the code up to and including `last`. Only ends of line are written, and the directives
+ * that outlast it. */
 void writer_drop(Writer *writer, const Token *last);
 
 /* Goes on from just before a token of the code, which may have been written already. */

@@ -50,6 +50,7 @@ TEST(a_pointer_that_may_meet_a_private_one_is_not_followed, HOST_ONLY) {
       "double *p = a, *q = p; keep(q);",
       "double *p, *q; q = p = a;",
       "a = b;",
+      "size_t address = (size_t)a;",
       "double **p = &a;",
       "double *both[2] = {a, b};",
       "double *both[2] = {b, a + 1};",

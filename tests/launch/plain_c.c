@@ -16,6 +16,7 @@ static const char macros[] = "#define CHECK(condition) (lines[(condition) ? 0 : 
 
 typedef struct {
   const char *name;
+  MirroredSet *set;
   MirroredParloop *loop;
   MirroredDat *lines;
 } Checks;
@@ -26,7 +27,8 @@ static Checks open_checks(const char *name, const char *text) {
   MirroredSet *set = test_set("one", 1);
   MirroredDat *two = test_dat("two", set, MIRRORED_FLOAT64, 1, NUMBERS(2));
   MirroredDat *lines = test_dat("lines", set, MIRRORED_INT32, 2, NULL);
-  return (Checks){name, LOOP(set, name, source, DIRECT(READ, two), DIRECT(WRITE, lines)), lines};
+  return (Checks){name, set, LOOP(set, name, source, DIRECT(READ, two), DIRECT(WRITE, lines)),
+                  lines};
 }
 
 static void assert_checks(Checks checks) {
@@ -92,10 +94,13 @@ TEST(generic_complex_and_bessel_functions_have_their_values, ANY_DEVICE) {
   run_checks("functions", functions_text);
 }
 
-TEST(a_large_global_stays_in_its_buffer_through_helpers_and_aliases, ANY_DEVICE) {
+TEST(large_arguments_stay_in_their_buffers_through_helpers_and_aliases, ANY_DEVICE) {
   Checks checks = open_checks("spaces", spaces_text);
   ASSERT_OK(mirrored_parloop_add_global(checks.loop, big_table(), MIRRORED_READ));
+  MirroredDat *tensor = test_dat("tensor", checks.set, MIRRORED_FLOAT64, (size_t)300 * 300, NULL);
+  ASSERT_OK(mirrored_parloop_add_dat(checks.loop, tensor, NULL, MIRRORED_WRITE));
   assert_checks(checks);
+  ck_assert_double_eq(test_read_numbers(mirrored_dat_owned(tensor))[300 * 300 - 1], 7);
 }
 
 TEST(constants_and_values_change_without_compiling_again, ANY_DEVICE) {

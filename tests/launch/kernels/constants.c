@@ -1,11 +1,13 @@
 /* gamma is a scalar, stencil is [2][3] and counts from 1, and big is [50000][2] and counts from 0.
  */
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+#define REAL double
+#define UNUSED __attribute__((unused))
 #define PRESSURE(energy) (gamma_less_one() * (energy))
 
 extern double gamma;
 
-static double gamma_less_one(void);
+static REAL gamma_less_one(void);
 
 static double sum(const double *values, int count) {
   return count == 2 ? values[0] + values[1] : 0;
@@ -25,7 +27,7 @@ static double through_a_macro(double energy) {
   return PRESSURE(energy);
 }
 
-void constants(const double *two, int *lines, double const value, const int32_t count,
+void constants(const double *two, int *lines, double const value, const int32_t count UNUSED,
                void *nothing, const float unused[3][2]) {
   const int n = (int)*two;
   const struct { double gamma; } gas = {7};

@@ -1,4 +1,5 @@
-/* `big` is too large to copy, and holds 0, 1, 2, ... Every pointer into it must be followed. */
+/* `big` holds 0, 1, 2, ... It and `tensor` are too large for a stack, so every pointer into them
+ * must be followed. */
 #include <string.h>
 
 typedef double Pair[2];
@@ -19,11 +20,15 @@ static double walk(const double *from, int count) {
   return sum;
 }
 
+static void add(double *restrict to, const double *restrict from) {
+  to[0] += from[0], to[1] += from[1];
+}
+
 #define SQUARED_LENGTH(v) dot(v, v, 2)
 
-void spaces(const double *two, int *lines, const double *big);
+void spaces(const double *two, int *lines, const double *big, double tensor[300][300]);
 
-void spaces(const double *two, int *lines, const double *big) {
+void spaces(const double *two, int *lines, const double *big, double tensor[300][300]) {
   const int n = (int)*two;
   double own[2] = {1, n};
   CHECK(dot(big + 3, own, 2) == 11 && dot(own, &big[n], 2) == 8 && dot(big, big + n, 2) == 3);
@@ -42,6 +47,12 @@ void spaces(const double *two, int *lines, const double *big) {
   }
   memcpy(own, big + 7, sizeof own);
   CHECK(own[1] == 8);
+
+  double *last = tensor[299];
+  add(last + 298, big + 4);
+  add(&tensor[299][298], weights[0]);
+  add(own, last + 298);
+  CHECK(tensor[299][299] == 7 && own[0] == 12);
 }
 
 static double dot(const double *a, const double *restrict b, int count) {

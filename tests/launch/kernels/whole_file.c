@@ -21,7 +21,8 @@ void other_kernel(long double *restrict A, void (*report)(int)) {
 #ifdef __STDC_VERSION__
   printf("%Lg\n", A[0]);
 #endif
-  other_kernel(A, report);
+#pragma GCC unroll 2
+  for (int i = 0; i < 2; i++) other_kernel(A, report);
 }
 
 static double flux_upwind(double u) {
@@ -31,6 +32,17 @@ static double flux_upwind(double u) {
 static double named_by_a_macro(void) {
   return 11;
 }
+
+#define RENAMED real_name
+static double RENAMED(void) {
+  return 12;
+}
+
+static double (*rows_of(double *flat))[1] {
+  return (double(*)[1])flat;
+}
+
+static int unused_after_an_unusual_head = 1;
 
 #define FLUX(scheme, u) flux_##scheme(u)
 #define ELEVEN named_by_a_macro()
@@ -52,7 +64,8 @@ void whole_file(const double *restrict two, int *restrict lines) {
   axpy(n, &(never_written[1]), sums + 1);
   CHECK(sums[0] == 14 && sums[1] == 18 && sums[2] == 22);
   CHECK(wrap_int32(-n, 3) == 1 && FLUX(upwind, *two) == 6 && ELEVEN == 11 && RIGHT == 1);
-  CHECK(0.25L * *two == 0.5 && __LINE__ == 55);
+  CHECK(real_name() == 12 && rows_of(sums)[n][0] == 22);
+  CHECK(0.25L * *two == 0.5 && __LINE__ == 68);
 }
 
 bool enabled[1] = {1};
