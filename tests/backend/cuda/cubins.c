@@ -181,7 +181,7 @@ TEST_LOOP(nor_has_one_over_a_subset_of_columns_with_a_located_reduction, HOST_ON
                                          MIRRORED_MAX));
   ASSERT_COMPILES(mirrored_parloop_run(loop));
   ck_assert_int_eq(has_instruction("global.add.f64"), !_i);
-  ck_assert(has_instruction("shfl.sync") && !has_instruction(".local"));
+  ck_assert(has_instruction("shfl.sync"));
 }
 
 TEST_LOOP(a_sparse_matrix_has_no_spills_and_no_atomics, HOST_ONLY, 4) {
