@@ -1,12 +1,18 @@
 first_example = executable('first', 'first.c', dependencies: mirrored_dep)
 
+subdir('common')
+subdir('euler')
+if mpi_dep.found()
+  subdir('extruded')
+endif
+
 # PETSc's headers include MPI's, and its pkg-config file does not always say where they are.
 have_poisson = petsc_dep.found() and mpi_dep.found()
 if have_poisson
   subdir('poisson')
 endif
 
-# The kernels of both examples work on doubles, so their Dats are Vecs only if PetscScalar is one.
+# The kernels of the PETSc examples work on doubles, so their Dats are Vecs only if PetscScalar is one.
 have_double_petsc = have_poisson and cc.compiles(
   '''
   #include <petscconf.h>

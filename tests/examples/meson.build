@@ -44,6 +44,21 @@ program_variables += {'FAULTY_INFO': faulty_info.full_path()}
 program_targets += faulty_info
 program_tests += [['check', 'host']]
 
+if mpi_dep.found()
+  strips_mpiexec = find_program('mpiexec', required: get_option('check'))
+  if strips_mpiexec.found()
+    program_variables += {
+      'EULER': mirrored_euler.full_path(),
+      'EXTRUDED': mirrored_extruded.full_path(),
+      'MPIEXEC': strips_mpiexec.full_path(),
+    }
+    program_targets += [mirrored_euler, mirrored_extruded]
+    foreach name, resource : program_devices
+      program_tests += [['euler', name], ['extruded', name]]
+    endforeach
+  endif
+endif
+
 if have_poisson
   program_variables += {'POISSON': mirrored_poisson.full_path()}
   program_targets += mirrored_poisson
