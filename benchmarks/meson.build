@@ -164,6 +164,16 @@ if openmp_dep.found()
   endforeach
 endif
 
+# ---- Finite volumes: both sides use the kernels of the Euler example ----
+
+if openmp_dep.found()
+  executable(
+    'bench-euler',
+    ['euler/main.c', 'euler/openmp.c'],
+    dependencies: [harness_dep, euler_dep, openmp_dep],
+  )
+endif
+
 # ---- PETSc's solvers ----
 
 if have_poisson and mpiexec.found()
