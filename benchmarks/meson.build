@@ -193,6 +193,20 @@ if have_poisson and mpiexec.found()
   )
 endif
 
+# ---- A kernel of the user's own ----
+
+tuned_mean = custom_target(
+  input: 'stencil/kernels/tuned.cl',
+  output: 'tuned_mean.c',
+  command: [embed, '@OUTPUT@', 'tuned_mean', '@INPUT@'],
+)
+executable(
+  'bench-stencil',
+  ['stencil/main.c', tuned_mean],
+  c_args: '-DNUMBA_PEER="@0@"'.format(meson.current_source_dir() / 'stencil/numba_peer.py'),
+  dependencies: [harness_dep, mean_dep],
+)
+
 # ---- Halos ----
 
 if mpi_dep.found()

@@ -1,4 +1,5 @@
 first_example = executable('first', 'first.c', dependencies: mirrored_dep)
+subdir('stencil')
 
 subdir('common')
 subdir('euler')

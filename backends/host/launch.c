@@ -75,7 +75,8 @@ MirroredStatus host_launch_grid(Device *device, Kernel *kernel, const GridLaunch
   size_t threads = device->properties.compute_units;
   size_t wanted = threads == 1 ? 1 : threads * SHARES_PER_THREAD;
   for (size_t axis = GRID_AXES; axis-- > 0;) {
-    shares.pieces[axis] = size_min(launch->items[axis] / launch->group[axis], wanted / round.count);
+    shares.pieces[axis] = size_min(launch->items[axis] / launch->group[axis], wanted);
+    wanted /= size_max(shares.pieces[axis], 1);
     round.count *= shares.pieces[axis];
   }
   return stack_call(round.stack_bytes, run_round, &round);

@@ -11,8 +11,9 @@ program_variables = {
     meson.current_source_dir() / 'leaks.supp',
   ),
   'PYTHONDONTWRITEBYTECODE': '1',
+  'STENCIL': stencil_example.full_path(),
 }
-program_targets = [first_example, mirrored_info]
+program_targets = [first_example, stencil_example, mirrored_info]
 
 program_devices = {'host': 'host', 'debug': 'debug'}
 if opencl_dep.found()
@@ -27,7 +28,7 @@ endif
 # Each entry is a script and the name of a device.
 program_tests = [['info', 'host']]
 foreach name, resource : program_devices
-  program_tests += [['first', name]]
+  program_tests += [['first', name], ['stencil', name]]
 endforeach
 
 faulty_calls = ['array_axpy', 'array_cast', 'array_dot', 'array_gemm', 'array_prefetch']

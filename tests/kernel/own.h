@@ -4,6 +4,10 @@
 
 #include "support/harness.h"
 
+/* Each build costs half a second on PoCL, so Oclgrind stands for OpenCL where the driver is not
+ * what is being tested. */
+enum { QUICK_COMPILERS = ANY_DEVICE & ~DRIVER_ONLY };
+
 /* With no source. It is destroyed after the test. */
 MirroredKernel *own_empty(const char *name);
 

@@ -40,7 +40,7 @@ TEST(each_argument_that_does_not_fit_its_parameter_is_named, ANY_DEVICE) {
   ASSERT_COPIED(0, 0);
 }
 
-TEST(a_wrong_number_of_arguments_is_refused, ANY_DEVICE) {
+TEST(a_wrong_number_of_arguments_is_refused, QUICK_COMPILERS) {
   MirroredKernel *kernel = own_axpy(1, TEST_DOUBLES(1), TEST_DOUBLES(2));
   ASSERT_OK(mirrored_kernel_set_scalar(kernel, 3, MIRRORED_INT32, mirrored_scalar_integer(1)));
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, own_run(kernel, 1),
@@ -59,7 +59,7 @@ TEST(an_error_has_the_user_s_line_and_the_program_can_be_read, ANY_DEVICE) {
   ck_assert_ptr_nonnull(strstr(source, "x[i] = undeclared;"));
 }
 
-TEST(a_source_without_the_function_is_refused, ANY_DEVICE) {
+TEST(a_source_without_the_function_is_refused, QUICK_COMPILERS) {
   MirroredKernel *kernel = own_empty("absent");
   ASSERT_OK(mirrored_kernel_set_source(kernel, mirrored_context_language(test_context()), ""));
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, own_run(kernel, 1), "no definition of absent");

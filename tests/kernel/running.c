@@ -104,7 +104,7 @@ static uint64_t builds_in_a_new_context(const char *flags) {
   return builds;
 }
 
-TEST(the_disk_cache_answers_for_the_same_flags, ANY_DEVICE) {
+TEST(the_disk_cache_answers_for_the_same_flags, QUICK_COMPILERS) {
   setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
   ck_assert_uint_eq(builds_in_a_new_context("-DUNUSED=1"), 1);
   ck_assert_uint_eq(builds_in_a_new_context("  -DUNUSED=1\n"), 0);

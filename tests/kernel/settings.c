@@ -13,7 +13,7 @@ static const char source[] = "#if WIDTH == 1\n"
                              "#endif\n"
                              "void element(double x[WIDTH]) { x[0] += table[0] * table[1]; }";
 
-TEST(definitions_and_flags_reach_the_compiler_and_can_change, ANY_DEVICE) {
+TEST(definitions_and_flags_reach_the_compiler_and_can_change, QUICK_COMPILERS) {
   MirroredArray *x = NULL;
   MirroredParloop *loop = own_loop(source, 2, &x);
   MirroredLanguage language = mirrored_context_language(test_context());
