@@ -4,6 +4,7 @@
 
 #include "algebra/generate.h"
 #include "launch/element.h"
+#include "launch/locals.h"
 
 static const char function_name[] = "mirrored_statements";
 
@@ -68,12 +69,19 @@ static MirroredStatus compile_function(const Text *function, const char *label,
                                        const Signature *signature, Executor *executor,
                                        Kernels *kernels) {
   TRY(text_status(function));
+  size_t roomy_group_size = executor->group_size;
+  TRY(locals_estimate(executor, function->data, "", function_name, &roomy_group_size));
+  TRY(locals_check_group(executor_properties(executor), executor->group_size, roomy_group_size));
   Element element;
   TRY(element_open(&element, function->data, function_name, label,
                    executor_properties(executor)->dialect));
   ProgramSource source = {0};
   MirroredStatus status = write_program(&element, signature, executor, &source);
-  if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &source, kernels);
+  Kernels built;
+  KernelFacts facts;
+  if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &source, &built);
+  if (status == MIRRORED_OK) status = locals_inspect(executor, built.run, &facts);
+  if (status == MIRRORED_OK) *kernels = built;
   text_free(&source.text);
   element_close(&element);
   return status;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "kernel/kernel.h"
+#include "launch/locals.h"
 
 enum { GPU_GROUP_SIZE = 256, GPU_ROW = 32, CPU_GROUP_SIZE = 1024, GROUPS_PER_UNIT = 4 };
 
@@ -45,11 +46,7 @@ static MirroredStatus check_size(const DeviceProperties *device, const Built *bu
   if (size > built->facts.max_group_size)
     return FAIL_ARGUMENT("the group has %zu work-items, but \"%s\" allows this kernel %zu", size,
                          device->name, built->facts.max_group_size);
-  if (size > built->roomy_group_size)
-    return FAIL_ARGUMENT("the local variables of a group of %zu work-items pass the limit of %zu "
-                         "bytes on \"%s\"; those of %zu fit",
-                         size, device->locals.bytes, device->name, built->roomy_group_size);
-  return MIRRORED_OK;
+  return locals_check_group(device, size, built->roomy_group_size);
 }
 
 static MirroredStatus check_axis(const DeviceProperties *device, size_t axis, size_t items,

@@ -21,6 +21,13 @@ MirroredStatus locals_estimate(const Executor *executor, const char *source, con
   return MIRRORED_OK;
 }
 
+MirroredStatus locals_check_group(const DeviceProperties *device, size_t size, size_t roomy_size) {
+  if (size <= roomy_size) return MIRRORED_OK;
+  return FAIL_ARGUMENT("the local variables of a group of %zu work-items pass the limit of %zu "
+                       "bytes on \"%s\"; those of %zu fit",
+                       size, device->locals.bytes, device->name, roomy_size);
+}
+
 MirroredStatus locals_inspect(const Executor *executor, Kernel *kernel, KernelFacts *facts) {
   TRY(executor->device->backend->inspect(executor->device, kernel, facts));
   return check(executor_properties(executor), "", facts->local_bytes);

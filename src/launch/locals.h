@@ -9,6 +9,9 @@
 MirroredStatus locals_estimate(const Executor *executor, const char *source, const char *flags,
                                const char *function, size_t *group_size);
 
+/* For a group that cannot shrink: refuses one larger than what that call left. */
+MirroredStatus locals_check_group(const DeviceProperties *device, size_t size, size_t roomy_size);
+
 /* After compiling: asks the backend about the kernel, and refuses too many. */
 MirroredStatus locals_inspect(const Executor *executor, Kernel *kernel, KernelFacts *facts);
 

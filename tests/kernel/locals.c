@@ -125,3 +125,15 @@ TEST(an_array_of_variable_length_gets_room, HOST_ONLY) {
   run_on_a_small_stack(&work);
   check_and_clear(&work);
 }
+
+TEST(an_expression_has_the_same_limit, ANY_DEVICE) {
+  MirroredExpression *expression = NULL;
+  ASSERT_OK(mirrored_expression_create(test_context(), "large",
+                                       "volatile double a[1 << 23]; a[(int)x] = 1; x = a[0];",
+                                       &expression));
+  TEST_DEFER(expression);
+  ASSERT_OK(mirrored_expression_set_array(expression, "x", TEST_DOUBLES(0), MIRRORED_READ_WRITE));
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_expression_run(expression), "\"large\"",
+               "local variables take", "the limit");
+  ASSERT_COPIED(0, 0);
+}

@@ -18,3 +18,12 @@ test_programs += {
   'devices': ['host'],
   'suite': 'kernel',
 }
+
+test_programs += {
+  'name': 'kernel-out-of-memory',
+  'sources': files('../array/faults.c', 'out_of_memory.c'),
+  'dependencies': internals_dep,
+  'devices': ['debug', 'opencl-separate', 'cuda'],
+  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
+  'suite': 'kernel',
+}
