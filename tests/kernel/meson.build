@@ -1,12 +1,14 @@
 test_programs += {
   'name': 'kernel',
   'sources': files('functions.c', 'grids.c', 'own.c', 'refusals.c', 'running.c', 'settings.c'),
+  'devices': ['host', 'debug', 'opencl-separate', 'oclgrind', 'cuda'],
 }
 
 test_programs += {
   'name': 'kernel-locals',
   'sources': files('locals.c', 'own.c'),
   'dependencies': [mirrored_dep, dependency('threads')],
+  'devices': ['host', 'debug', 'opencl', 'oclgrind', 'cuda'],
   'variants': {'opencl': ['strategy=atomics']}, # where a group's variables share one stack
   'suite': 'kernel',
 }
@@ -23,7 +25,7 @@ test_programs += {
   'name': 'kernel-out-of-memory',
   'sources': files('../array/faults.c', 'out_of_memory.c'),
   'dependencies': internals_dep,
-  'devices': ['debug', 'opencl-separate', 'cuda'],
+  'devices': ['debug', 'oclgrind', 'cuda'],
   'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
   'suite': 'kernel',
 }

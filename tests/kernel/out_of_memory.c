@@ -43,7 +43,7 @@ static void tell_story(MirroredContext *context) {
 }
 
 /* One context, so that the kernel is compiled once; without a pool, so that no block is reused. */
-TEST(a_kernel_survives_the_failure_of_each_allocation, FAST_DEVICES) {
+TEST(a_kernel_survives_the_failure_of_each_allocation, ANY_DEVICE) {
   test_use_options("pool=off");
   tell_story(test_context());
   size_t kept = faults_outstanding() - faults_events();

@@ -85,8 +85,8 @@ static uint64_t builds_in_a_new_context(const char *flags) {
   MirroredKernel *kernel = NULL;
   MirroredArray *x = NULL;
   static const char *const sources[] = {
-      "void two(double *x) { *x = 2; }", "kernel void two(global double *x) { *x = 2; }",
-      "extern \"C\" { __global__ void two(double *x) { *x = 2; } }"};
+      "void two(double *x) { *x = TWO; }", "kernel void two(global double *x) { *x = TWO; }",
+      "extern \"C\" { __global__ void two(double *x) { *x = TWO; } }"};
   MirroredLanguage language = mirrored_context_language(context);
   ASSERT_OK(mirrored_kernel_create(context, "two", &kernel));
   ASSERT_OK(mirrored_array_create(context, MIRRORED_FLOAT64, 0, NULL, &x));
@@ -106,15 +106,21 @@ static uint64_t builds_in_a_new_context(const char *flags) {
 
 TEST(the_disk_cache_answers_for_the_same_flags, QUICK_COMPILERS) {
   setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
-  ck_assert_uint_eq(builds_in_a_new_context("-DUNUSED=1"), 1);
-  ck_assert_uint_eq(builds_in_a_new_context("  -DUNUSED=1\n"), 0);
-  ck_assert_uint_eq(builds_in_a_new_context("-DUNUSED=2"), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=2"), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("  -DTWO=2\n"), 0);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=1+1"), 1);
+}
+
+TEST(a_driver_takes_flags_and_its_stored_binary_keeps_them, DRIVER_ONLY) {
+  setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=2"), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=2"), 0);
 }
 
 TEST(the_disk_cache_does_not_answer_where_files_may_have_changed, HOST_ONLY) {
   setenv("MIRRORED_CACHE_DIR", test_folder(), 1);
-  ck_assert_uint_eq(builds_in_a_new_context("-Iheaders"), 1);
-  ck_assert_uint_eq(builds_in_a_new_context("-Iheaders"), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=2 -Iheaders"), 1);
+  ck_assert_uint_eq(builds_in_a_new_context("-DTWO=2 -Iheaders"), 1);
 }
 
 TEST(scalars_of_every_width_arrive_and_write_copies_nothing_first, ANY_DEVICE) {
