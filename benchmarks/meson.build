@@ -174,6 +174,31 @@ if openmp_dep.found()
   )
 endif
 
+# ---- Assembling a matrix ----
+
+if have_poisson and mpiexec.found()
+  assembly_ranks = executable(
+    'assembly-ranks',
+    ['assembly/problem.c', 'assembly/ranks.c', 'harness/turns.c'],
+    include_directories: include_directories(kernels),
+    dependencies: [laplacian_dep, harness_dep, petsc_deps],
+  )
+  stiffness_kernel = custom_target(
+    input: [kernels / 'tetrahedron.c', 'assembly/kernels/stiffness.c'],
+    output: 'stiffness_kernel.c',
+    command: [embed, '@OUTPUT@', 'stiffness_kernel', '@INPUT@'],
+  )
+  executable(
+    'bench-assembly',
+    ['assembly/main.c', 'assembly/problem.c', stiffness_kernel],
+    c_args: [
+      '-DMPIEXEC="@0@"'.format(mpiexec.full_path()),
+      '-DASSEMBLY_RANKS="@0@"'.format(assembly_ranks.full_path()),
+    ],
+    dependencies: [laplacian_dep, harness_dep],
+  )
+endif
+
 # ---- PETSc's solvers ----
 
 if have_poisson and mpiexec.found()
