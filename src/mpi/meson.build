@@ -1,6 +1,7 @@
+mpi_sources = files('channels.c', 'mail.c', 'sets.c', 'transport.c')
 mirrored_mpi = shared_library(
   'mirrored-mpi',
-  files('channels.c', 'mail.c', 'sets.c', 'transport.c'),
+  mpi_sources,
   c_args: library_args,
   include_directories: library_includes,
   dependencies: [mirrored_dep, mpi_dep.as_system(), system_deps],
