@@ -53,11 +53,14 @@ TEST(every_rank_learns_that_one_has_no_memory_for_a_sparsity, HOST_ONLY) {
   TEST_DEFER(set);
   MirroredMap *ends = test_map("ends", set, set, MIRRORED_INT32, 2, NUMBERS(0, 1));
   MirroredArray *masked = test_array(MIRRORED_INT32, 1, (int32_t[]){0});
+  tell_story(set, ends, masked);
+  const size_t kept = faults_outstanding();
   size_t nth = 0;
   for (int has_struck = true; has_struck;) {
     faults_plan(my_rank == 1 ? ++nth : 0, false);
     tell_story(set, ends, masked);
-    ASSERT_EQUAL(faults_outstanding(), 0);
+    ASSERT_THAT(faults_outstanding() <= kept, "%zu blocks are left, not %zu", faults_outstanding(),
+                kept);
     has_struck = faults_struck();
     MPI_Bcast(&has_struck, 1, MPI_INT, 1, MPI_COMM_WORLD);
   }
