@@ -199,6 +199,32 @@ if have_poisson and mpiexec.found()
   )
 endif
 
+# ---- The P3 Laplacian ----
+
+if have_poisson and mpiexec.found() and openmp_dep.found()
+  high_order_space = files('high_order/element.c', 'high_order/space.c')
+  high_order_ranks = executable(
+    'high-order-ranks',
+    ['high_order/ranks.c', 'harness/turns.c', high_order_space],
+    dependencies: [laplacian_dep, harness_dep, petsc_deps],
+  )
+  metric_kernel = custom_target(
+    input: 'high_order/kernels/metric.c',
+    output: 'metric_kernel.c',
+    command: [embed, '@OUTPUT@', 'metric_kernel', '@INPUT@'],
+  )
+  executable(
+    'bench-high-order',
+    ['high_order/ceed_action.c', 'high_order/main.c', 'high_order/ours.c'],
+    [high_order_space, metric_kernel],
+    c_args: (ceed_dep.found() ? ['-DHAVE_CEED'] : []) + [
+      '-DMPIEXEC="@0@"'.format(mpiexec.full_path()),
+      '-DHIGH_ORDER_RANKS="@0@"'.format(high_order_ranks.full_path()),
+    ],
+    dependencies: [laplacian_dep, harness_dep, openmp_dep, ceed_dep],
+  )
+endif
+
 # ---- PETSc's solvers ----
 
 if have_poisson and mpiexec.found()
