@@ -38,7 +38,13 @@ if mpi_dep.found()
 endif
 if cuda_headers_dep.found()
   subdir('cuda')
+  if opencl_dep.found() and mpi_dep.found() and mpiexec.found()
+    subdir('forms')
+  endif
 endif
+
+# These run only when --suite names them.
+add_test_setup('usual', exclude_suites: ['cubins', 'forms'], is_default: true)
 
 cuda_stamp = custom_target(output: 'cuda.stamp', command: stamp, depends: cuda_targets)
 

@@ -29,7 +29,6 @@ test_programs += {
 }
 
 # These compile for a minute and run nothing, so they wait to be asked for with --suite cubins.
-add_test_setup('usual', exclude_suites: ['cubins'], is_default: true)
 cubins = executable('test-cuda-cubins', 'cubins.c', dependencies: [harness_dep, internals_dep])
 foreach architecture : ['75', '80', '90']
   test(

@@ -1,0 +1,35 @@
+"""What assembling again costs. On one rank, since others would add their halos."""
+
+import skfem
+import ufl
+from assembler import Assembler, Matrix, Vector
+from meshes import Space, triangles
+from skfem.helpers import dot, grad
+from support import FormTest
+
+
+class Reassembly(FormTest):
+    def test_copies_only_the_new_coefficient_and_makes_nothing(self):
+        space = Space(triangles(), skfem.ElementTriP1())
+        forms, new, f = Assembler(self.context, space), self.values(space), self.values(space)
+        u, v, c = forms.u, forms.v, forms.constant(0.7)
+        k, source = forms.coefficient({space: self.values(space)}), forms.coefficient({space: f})
+        # Poisson's forms from test_ffcx.py, whose kernels are compiled already.
+        matrix = Matrix(forms, c * k * ufl.inner(ufl.grad(u), ufl.grad(v)) * ufl.dx).assemble()
+        residual = (source * v - k * ufl.inner(ufl.grad(source), ufl.grad(v))) * ufl.dx
+        vector = Vector(forms, residual).assemble()
+
+        before = self.context.counters()
+        forms.nodes[space].write(forms.data[k][space], new)
+        matrix.assemble()
+        vector.assemble()
+        growth = {name: count - before[name] for name, count in self.context.counters().items()}
+        copied = 0 if self.context.has_one_buffer() else new.nbytes
+        self.assertEqual(growth, {**dict.fromkeys(before, 0), "to_device": copied})
+
+        basis = space.basis()
+        form = skfem.BilinearForm(lambda u, v, w: w.k * dot(grad(u), grad(v)))
+        stiffness = form.assemble(basis, k=basis.interpolate(new))
+        mass = skfem.BilinearForm(lambda u, v, w: u * v).assemble(basis)
+        self.assert_close(matrix.read(), 0.7 * stiffness)
+        self.assert_close(vector.read(), (mass - stiffness) @ f)
