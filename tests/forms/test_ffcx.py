@@ -202,7 +202,7 @@ class Helmholtz(FormTest):
         self.assert_assembles(Matrix(self.forms, a - 1j * k * inner(u, v) * ds), expected)
 
     def test_incoming_wave(self):
-        """The integrand is no polynomial, so both sides take Gauss's rule of five points."""
+        # The integrand is no polynomial, so both sides take Gauss's rule of five points.
         amplitude, basis = self.values(self.space, complex), self.space.basis(FacetBasis)
 
         @LinearForm(dtype=complex)

@@ -10,17 +10,18 @@ from support import FormTest
 
 class Reassembly(FormTest):
     def test_copies_only_the_new_coefficient_and_makes_nothing(self):
-        space = Space(triangles(), skfem.ElementTriP1())
+        mesh = triangles()
+        space, linear = Space(mesh, skfem.ElementTriP1()), Space(mesh, skfem.ElementTriP1())
         forms, new, f = Assembler(self.context, space), self.values(space), self.values(space)
         u, v, c = forms.u, forms.v, forms.constant(0.7)
-        k, source = forms.coefficient({space: self.values(space)}), forms.coefficient({space: f})
+        k, source = forms.coefficient({linear: self.values(linear)}), forms.coefficient({space: f})
         # Poisson's forms from test_ffcx.py, whose kernels are compiled already.
         matrix = Matrix(forms, c * k * ufl.inner(ufl.grad(u), ufl.grad(v)) * ufl.dx).assemble()
         residual = (source * v - k * ufl.inner(ufl.grad(source), ufl.grad(v))) * ufl.dx
         vector = Vector(forms, residual).assemble()
 
         before = self.context.counters()
-        forms.nodes[space].write(forms.data[k][space], new)
+        forms.nodes[linear].write(forms.data[k][linear], new)
         matrix.assemble()
         vector.assemble()
         growth = {name: count - before[name] for name, count in self.context.counters().items()}
