@@ -164,9 +164,11 @@ static void write_stores(const Writer *writer, bool from_lanes) {
   }
 }
 
+/* It adds to the last lane's totals. GCC would keep the first lane's in a register, across the
+ * batches too, and then could not vectorise them. */
 void write_element(const Writer *writer) {
   open_cells(writer);
-  write_call(writer, "0", false);
+  write_call(writer, "MIRRORED_LANES - 1", false);
   write_stores(writer, false);
   close_cells(writer);
 }
