@@ -43,6 +43,18 @@
 #define MIRRORED_VECTORISE _Pragma("GCC ivdep")
 #endif
 
+/* On x86, GCC calls libm for these four, and so vectorises no loop that has one. */
+#if !defined(__clang__) && defined(__SSE2__)
+#define MIRRORED_EXTREME(name, T, beats)                                      \
+  extern inline __attribute__((gnu_inline, always_inline)) T name(T a, T b) { \
+    return (a beats b) | (b != b) ? a : b;                                    \
+  }
+MIRRORED_EXTREME(fmax, double, >)
+MIRRORED_EXTREME(fmin, double, <)
+MIRRORED_EXTREME(fmaxf, float, >)
+MIRRORED_EXTREME(fminf, float, <)
+#endif
+
 #define MIRRORED_ATOMICS(bits)                                                                     \
   MIRRORED_FUNCTION uint##bits##_t mirrored_swap##bits(uint##bits##_t *p, uint##bits##_t expected, \
                                                        uint##bits##_t desired) {                   \

@@ -11,6 +11,9 @@ void headers(const double *two, int *lines) {
   NEAR(cosh(x) - sinh(x) + tanh(atanh(h)) + expm1(log1p(x)), 0.1353353 + 2.5);
   NEAR(erf(h) + erfc(h) + tgamma(x + 2) + hypot(3, 2 * x), 12);
   CHECK(fmax(x, 0) == 2 && fmin(f, 1.5) == 1.5 && fabs(-n) == 2 && fmod(7, x) == 1);
+  const double gap = (x - 2) / (x - 2);
+  CHECK(fmax(gap, x) == 2 && fmax(x, gap) == 2 && fmin(gap, x) == 2 && fmin(x, gap) == 2);
+  CHECK(fmaxf(gap, 1) == 1 && fminf(1, gap) == 1 && fmaxf(1, x) == 2 && isnan(fmin(gap, gap)));
   CHECK(floor(-h) == -1 && ceil(h) == 1 && round(h) == 1 && rint(h) == 0 && trunc(-h) == 0);
   CHECK(lround(x + h) == 3 && llroundf(f) == 2 && lrint(x + h) == 2 && nearbyint(h) == 0);
   CHECK(fma(x, 3, 1) == 7 && copysign(x, -1) == -2 && ldexp(1, n) == 4 && ilogb(n) == 1);
