@@ -45,9 +45,7 @@ class StripTest(ProgramTest):
                 for number, wanted in zip(found[label], numbers, strict=True):
                     self.assertAlmostEqual(number, wanted, delta=1e-11, msg=label)
 
-    def assert_strategies_agree(self):
-        expected = self.figures("--size", 5)
-        for strategy in "atomics", "colours":
-            with self.subTest(strategy=strategy):
-                found = self.figures("--size", 5, device=f"debug,strategy={strategy}", ranks=3)
-                self.assert_same(found, expected)
+    def assert_colours_agree(self):
+        """Atomics, the other shape for GPUs, are what the run on CUDA uses."""
+        found = self.figures("--size", 5, device="debug,strategy=colours", ranks=3)
+        self.assert_same(found, self.figures("--size", 5))

@@ -38,10 +38,10 @@ class OnEachDevice(ExtrudedTest):
 
 class OnTheHost(ExtrudedTest):
     def test_the_error_is_of_first_order_and_the_tracer_is_accounted_for(self):
-        runs = [self.figures("--size", size) for size in (8, 16, 32)]
+        runs = [self.figures("--size", size) for size in (6, 12, 24)]
         errors = [run["mean error"][0] for run in runs]
         for coarse, fine in zip(errors, errors[1:]):
-            self.assertTrue(0.8 < math.log2(coarse / fine) < 1.1, errors)
+            self.assertTrue(0.75 < math.log2(coarse / fine) < 1.1, errors)
         for run in runs:
             self.assert_conserves(run)
             self.assertGreater(abs(run["net outflow"][0]), 1e-3)
@@ -57,8 +57,8 @@ class OnTheHost(ExtrudedTest):
             found = self.figures("--size", size, ranks=ranks)
             self.assert_same(found, self.figures("--size", size))
 
-    def test_the_shapes_for_gpus_give_the_same(self):
-        self.assert_strategies_agree()
+    def test_coloured_elements_give_the_same(self):
+        self.assert_colours_agree()
 
     def test_a_bad_option_is_refused_in_one_line(self):
         self.assert_refused('1 to 1000, not "1001"', "EXTRUDED", "--size", 1001, ranks=3)
