@@ -30,6 +30,6 @@ Baseline baseline_create(const Strip *strip, const double *first);
 void baseline_destroy(Baseline *baseline);
 
 /* A Side's run: one step. */
-double baseline_run(void *baseline);
+double baseline_run(void *state);
 
 #endif
