@@ -46,7 +46,7 @@ static MirroredSet *pick(MirroredSet *all, const Facets *facets, bool is_interio
   return test_subset(all, count, picked);
 }
 
-TEST(fluxes_through_interior_and_exterior_facets_give_the_areas, ANY_DEVICE) {
+TEST(fluxes_through_interior_and_exterior_facets_give_the_areas, ANY_DEVICE & ~DRIVER_ONLY) {
   size_t count = 0;
   const double *corners = test_triangles(SIDE, &count);
   const Facets facets = find_facets(corners);

@@ -37,11 +37,15 @@ static void try_tensor(size_t side, size_t size, size_t table_size) {
   ASSERT_CLOSE(mirrored_dat_owned(tensors), size * side * side, expected, 0);
 }
 
-TEST(a_tensor_of_343_by_343_doubles_works, ANY_DEVICE) {
+TEST(a_tensor_of_343_by_343_doubles_works, FAST_DEVICES & ~DRIVER_ONLY) {
   try_tensor(343, test_runs_on(SIMULATORS) ? 2 : 70, 65);
 }
 
 /* A copy of that table for each element would pass the limit. */
-TEST(so_does_one_of_1029_by_1029_with_a_table_of_65_mib, FAST_DEVICES & ~CUDA_DOUBLE_ONLY) {
+TEST(so_does_one_of_1029_by_1029_with_a_table_of_65_mib, ANY_DEVICE & ~SIMULATORS) {
   try_tensor(1029, 3, 65 << 20);
+}
+
+TEST(workers_keep_to_their_own_tensors_from_the_least_size_on, OCLGRIND_ONLY) {
+  try_tensor(91, 3, 65);
 }

@@ -8,6 +8,6 @@ test_programs += {
     mesh_objects,
   ],
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
-  'variants': {'oclgrind': ['strategy=colours']},
+  'variants': {'oclgrind': gpu_shapes, 'cuda': ['strategy=colours']},
   'suite': 'parloop',
 }

@@ -68,20 +68,26 @@ static const Shape shapes[] = {
      {ARGUMENT(LAYER, READ, INT32, 1), ARGUMENT(MAP_0, READ_WRITE, FLOAT64, 1)}},
 };
 
-TEST_LOOP(a_loop_does_what_a_serial_model_does, ANY_DEVICE, LENGTH(shapes)) {
-  static const size_t sizes[] = {0, 1, 70, 9, 40, 33};
-  const size_t draws = test_runs_on(SIMULATORS) ? 8 : 48;
+/* The last ones differ from the others only in their region. A kernel takes the system's OpenCL
+ * driver seconds to compile, so it leaves them to Oclgrind. */
+enum { REGION_SHAPES = 2, MAIN_SHAPES = LENGTH(shapes) - REGION_SHAPES };
+
+static void try_shape(size_t index) {
+  static const size_t sizes[] = {17, 0, 24, 9, 1, 70, 40};
+  const size_t draws = test_runs_on(OCLGRIND_ONLY) ? 4 : test_runs_on(SIMULATORS) ? 14 : 49;
   size_t visits = 0;
-  for (size_t seed = 0; seed < draws; seed++)
-    visits += model_try(&shapes[_i], 100 * (uint64_t)_i + seed, sizes[seed % LENGTH(sizes)]);
-  ck_assert_uint_gt(visits, 100);
+  for (size_t i = 0; i < draws; i++)
+    visits += model_try(&shapes[index], 100 * index + i, sizes[i % LENGTH(sizes)]);
+  /* Enough for the plan to reorder the elements, and for several blocks of each colour. */
+  for (size_t i = 0; i < 3 && !test_runs_on(SIMULATORS); i++)
+    visits += model_try(&shapes[index], 1000 * index + i, 6000);
+  ck_assert_uint_gt(visits, test_runs_on(SIMULATORS) ? 30 : 6000);
 }
 
-/* Enough for the plan to reorder the elements, and for several blocks of each colour. */
-TEST_LOOP(so_does_a_large_one, HOST_ONLY | DEBUG_ONLY | DRIVER_ONLY | CUDA_GPU_ONLY,
-          LENGTH(shapes)) {
-  size_t visits = 0;
-  for (uint64_t seed = 0; seed < 3; seed++)
-    visits += model_try(&shapes[_i], 1000 * (uint64_t)_i + seed, 6000);
-  ck_assert_uint_gt(visits, 6000);
+TEST_LOOP(a_loop_does_what_a_serial_model_does, ANY_DEVICE, MAIN_SHAPES) {
+  try_shape((size_t)_i);
+}
+
+TEST_LOOP(so_does_one_over_the_top_or_the_bottom, ANY_DEVICE & ~DRIVER_ONLY, REGION_SHAPES) {
+  try_shape(MAIN_SHAPES + (size_t)_i);
 }
