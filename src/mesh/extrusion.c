@@ -20,6 +20,7 @@ void extrusion_release(Extrusion *extrusion) {
 
 static MirroredStatus copy_columns(const MirroredSet *base, const MirroredArray *layers,
                                    const void *values, Extrusion *extrusion) {
+  size_t cells = 0;
   for (size_t row = 0; row < extrusion->rows; row++) {
     int64_t bottom = integer_load(values, layers->type, 2 * row);
     int64_t top = integer_load(values, layers->type, 2 * row + 1);
@@ -28,9 +29,11 @@ static MirroredStatus copy_columns(const MirroredSet *base, const MirroredArray 
                            " up to %" PRId64 ", but they must rise, from 0 up to under 2^31",
                            array_label(layers), row, bottom, top);
     extrusion->columns[row] = (Column){(int32_t)bottom, (int32_t)top};
-    if (row < base->size)
-      extrusion->most_layers = size_max(extrusion->most_layers, (size_t)(top - bottom));
+    if (row >= base->size) continue;
+    extrusion->most_layers = size_max(extrusion->most_layers, (size_t)(top - bottom));
+    cells += (size_t)(top - bottom);
   }
+  extrusion->mean_layers = divide_up(cells, size_max(base->size, 1));
   return MIRRORED_OK;
 }
 
@@ -63,6 +66,7 @@ static MirroredStatus extrude(MirroredSet *base, Extrusion model, const Mirrored
   *extrusion = model;
   extrusion->references = 1;
   extrusion->rows = base->rows;
+  extrusion->mean_layers = model.most_layers;
   MirroredStatus status = layers ? read_columns(base, layers, extrusion) : MIRRORED_OK;
   if (status == MIRRORED_OK) status = set_derive(base, base->size, extrusion, set);
   extrusion_release(extrusion);

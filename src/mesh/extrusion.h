@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   References references;
   size_t most_layers; /* of an owned column */
+  size_t mean_layers; /* of those, rounded up */
   bool is_periodic;
   size_t rows;           /* that it has a column for */
   Column *columns;       /* NULL if each goes from 0 to most_layers */

@@ -47,7 +47,7 @@ typedef struct {
   size_t group_size;
   size_t lanes;         /* elements in one batch; 1 if there are no batches */
   bool is_small;        /* loops over an argument's values are worth unrolling */
-  bool spreads_columns; /* each cell of a column has a worker of its own */
+  bool spreads_columns; /* several workers share the cells of a column */
 
   size_t passed_count; /* in the order of the element's arguments */
   Passed passed[LOOP_MAX_OPERANDS];

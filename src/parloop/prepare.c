@@ -63,6 +63,13 @@ static MirroredStatus move_to(MirroredSide side, MirroredArray *array) {
   return array && side == MIRRORED_DEVICE ? mirrored_array_drop(array, MIRRORED_HOST) : MIRRORED_OK;
 }
 
+/* As many workers as the tallest column has cells would leave most of them idle in the others. */
+static size_t choose_spread(const Signature *signature) {
+  const Extrusion *extrusion = signature->set->extrusion;
+  const Range steps = region_steps(extrusion, signature->region, extrusion->mean_layers);
+  return size_max(range_size(steps), 1);
+}
+
 static MirroredStatus adopt_plan(const Signature *signature, MirroredSide side,
                                  Prepared *prepared) {
   const Plan *plan = prepared->plan;
@@ -74,8 +81,7 @@ static MirroredStatus adopt_plan(const Signature *signature, MirroredSide side,
   }
   if (prepared->layout.order_operand != NO_OPERAND) TRY(move_to(side, plan->order));
   TRY(move_to(side, plan->block_order));
-  const size_t steps = region_most_steps(signature->set->extrusion, signature->region);
-  prepared->spread = prepared->layout.spreads_columns ? size_max(steps, 1) : 1;
+  prepared->spread = prepared->layout.spreads_columns ? choose_spread(signature) : 1;
   size_t slot_bytes = prepared->layout.slot_bytes;
   if (slot_bytes && set_has_other_ranks(signature->set))
     TRY(storage_create(context, slot_bytes, &prepared->contributions));

@@ -100,8 +100,8 @@ void open_cells(const Writer *writer) {
   write_element_index(writer, "at");
   write_steps(writer);
   if (writer->layout->spreads_columns) {
-    text_line(writer->text, "const int64_t step = first_step + (int64_t)(unit %% spread);");
-    text_line(writer->text, "if (step < end_step) {");
+    text_line(writer->text, "MIRRORED_ROLLED for (int64_t step = first_step + (int64_t)(unit %% "
+                            "spread); step < end_step; step += (int64_t)spread) {");
   } else {
     text_line(writer->text,
               "MIRRORED_ROLLED for (int64_t step = first_step; step < end_step; step++) {");

@@ -100,6 +100,30 @@ TEST(columns_add_into_ghosts, ANY_DEVICE) {
   ASSERT_VALUES(visits, 6 * rank_count + 1);
 }
 
+/* Each facet takes the cell on its right in layer 1, and the last one's is a ghost. */
+TEST_LOOP(vertical_facets_need_the_layers_of_a_ghost_column, ANY_DEVICE, 2) {
+  MirroredSet *nodes = stacked_nodes(), *cells = ring_set("cells");
+  MirroredSet *columns =
+      test_extrude_unevenly(cells, RING_ROWS + _i, NUMBERS(0, 2, 1, 2, 1, 3, 0, 2, 0, 2));
+  MirroredMap *ends = test_extruded_map(
+      "ends", columns, nodes,
+      test_table(MIRRORED_INT32, RING_ROWS + 1, 2, NUMBERS(0, 1, 1, 2, 3, 4, 3, 4, 6, 7)),
+      OFFSETS(1, 1), NULL);
+  MirroredSet *facets =
+      test_extrude_unevenly(ring_set("facets"), RING_ROWS, NUMBERS(1, 2, 1, 2, 1, 2, 1, 2));
+  MirroredMap *right =
+      test_extruded_map("right", facets, cells,
+                        test_table(MIRRORED_INT32, RING_ROWS, 1, NUMBERS(1, 2, 3, 4)), NULL, NULL);
+  MirroredDat *sums = test_dat("sums", nodes, MIRRORED_FLOAT64, 1, NULL);
+  MirroredParloop *loop = climb_loop(facets, sums, test_compose(right, ends), TEST_DOUBLES(0));
+  if (_i) {
+    ASSERT_OK(mirrored_parloop_run(loop));
+    ASSERT_DAT(sums, 0, 4, 40, 2, 22, 20);
+  } else {
+    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_parloop_run(loop), "ghost 4", "given no layers");
+  }
+}
+
 /* Only the top cell of one column writes, into a ghost, what it reads from another. */
 TEST(the_top_of_a_column_reads_and_writes_ghosts, ANY_DEVICE) {
   MirroredSet *nodes = stacked_nodes();

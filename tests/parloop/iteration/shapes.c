@@ -27,7 +27,7 @@ static const Shape shapes[] = {
       ARGUMENT(MAP_1, READ_WRITE, INT32, 2, JOINED), ARGUMENT(MAP_1, MAX, INT64, 1),
       ARGUMENT(MAP_2, INC, FLOAT64, 1), ARGUMENT(OWN, INC, FLOAT64, 1, SAME_DAT),
       ARGUMENT(OWN, WRITE, FLOAT32, 1)}},
-    /* Column by column; on a GPU each cell has a worker. */
+    /* Column by column; on a GPU the cells of one run at once. */
     {EVEN,
      MIRRORED_REGION_ALL,
      {{.arity = 3, .parts = 1, .is_extruded = true, .offsets = {2, 1, -1}},
