@@ -10,6 +10,14 @@
 
 #include "objects.h"
 
+/* Open MPI leaks as it starts and as it ends, so LeakSanitizer checks only what is between. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define LEAK_SANITIZER(action) __lsan_##action()
+#else
+#define LEAK_SANITIZER(action) (void)0
+#endif
+
 enum { EXIT_USAGE = 2 };
 
 /* All ranks end, and one of them says why. */
@@ -67,7 +75,9 @@ static const char *parse(Program *program, char **words) {
 
 void program_begin(Program *program, int argc, char **argv) {
   program_name = program->name;
+  LEAK_SANITIZER(disable);
   MPI_Init(&argc, &argv);
+  LEAK_SANITIZER(enable);
   MPI_Comm_rank(MPI_COMM_WORLD, &program->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &program->ranks);
   for (int i = 1; i < argc; i++) {
@@ -84,6 +94,7 @@ void program_begin(Program *program, int argc, char **argv) {
 
 int program_end(Program *program) {
   mirrored_context_destroy(program->context);
+  LEAK_SANITIZER(do_leak_check);
   MPI_Finalize();
   if (fflush(stdout) != 0) stop("cannot write to standard output: %s", strerror(errno));
   return EXIT_SUCCESS;
