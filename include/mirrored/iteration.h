@@ -52,8 +52,8 @@ MIRRORED_API MirroredStatus mirrored_map_create_selection(MirroredMap *map, size
                                                           MirroredMap **selection);
 
 /* For each entry of first in turn, that row of second: from facets to their cells' nodes, say. If
- * first names ghosts, second needs rows for them. If second is extruded, so is first, and a cell of
- * first meets the cells of second that are in its own layer. */
+ * first names ghosts, second needs rows for them. If second is extruded, so is first, which goes
+ * to the base of second's set; a cell of first meets the cells of second in its own layer. */
 MIRRORED_API MirroredStatus mirrored_map_create_composition(MirroredMap *first, MirroredMap *second,
                                                             MirroredMap **composition);
 

@@ -84,7 +84,8 @@ static MirroredStatus fail_too_large(const Signature *signature, const Passed *p
       size_max(argument->columns, argument->components),
       range_size(passed->arguments) > 1 ? " and those joined to it" : "",
       is_scratch ? MAX_SCRATCH_BYTES >> 20 : MAX_STACK_BYTES >> 10, is_scratch ? "MiB" : "KiB",
-      could_move ? "; so large an argument is kept off the stack if the kernel only subscripts it, "
+      could_move ? "; so large an argument is kept off the stack if no macro hides its parameter "
+                   "and, on OpenCL, its pointer can be followed, "
                    "and a READ Global has no limit if its parameter is also const"
                  : "");
 }
