@@ -14,7 +14,7 @@ typedef struct {
   const Unit *unit;
   const Variants *variants;
   Text *text;
-  bool marks_loops;
+  Unrolling unrolling;
   const Declaration *declaration; /* being written */
   const Variant *variant;         /* of that, if it is a function or a prototype; else NULL */
 } Adapter;
@@ -111,8 +111,8 @@ static void write_token(Adapter *adapter, const Token *token) {
   write_refusal(adapter, token);
   if (is_function && token == declaration->name && !may_recurse(unit->outline, declaration))
     text_add(text, "MIRRORED_INLINE ");
-  if (is_in_body && adapter->marks_loops)
-    unrolling_mark(token, adapter->writer.directive, unit->dialect, text);
+  if (is_in_body)
+    unrolling_mark(adapter->unrolling, token, adapter->writer.directive, unit->dialect, text);
 
   if (has_spaces && is_function && tables_is_made_private(declaration, token)) {
     text_add(text, "const "); /* as wide as `static`, for the columns in a log */
@@ -248,14 +248,11 @@ void adapter_write(const Unit *unit, const Variants *variants, const bool *taker
                    Text *text) {
   const Outline *outline = unit->outline;
   const Tokens *tokens = &outline->tokens;
-  /* Two requests to unroll one loop are an error. */
-  bool marks_loops =
-      unrolls && unit->dialect->needs_unroll_hints && !strstr(tokens->text, "unroll");
   Adapter adapter = {.writer = {unit, takers, text, tokens->text, tokens->directives},
                      .unit = unit,
                      .variants = variants,
                      .text = text,
-                     .marks_loops = marks_loops};
+                     .unrolling = unrolls ? unrolling_choose(unit) : UNROLL_NOTHING};
   constants_define_lists(unit, text);
   if (unit->dialect->has_address_spaces) tables_define_copies(unit, text);
   text_add(text, "#line 1\n");

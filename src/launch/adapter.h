@@ -5,7 +5,7 @@
 #include "launch/variants.h"
 
 /* Writes the text, after a `#line 1`, without the declarations that are not reached. takers is from
- * constants_find_takers. unrolls asks for short loops to be unrolled. */
+ * constants_find_takers. unrolls asks for the hints of unrolling.h. */
 void adapter_write(const Unit *unit, const Variants *variants, const bool *takers, bool unrolls,
                    Text *text);
 

@@ -32,7 +32,7 @@ typedef struct {
   const char *function; /* an identifier */
   const char *label;    /* any text: stands for the file's name in the compiler's log */
   const Dialect *dialect;
-  bool unrolls; /* its short loops, which would keep it out of vector lanes */
+  bool unrolls; /* its loops, which would keep it out of vector lanes */
   size_t count;
   ElementArgument arguments[LAUNCH_MAX_BUFFERS];
 } Element;
