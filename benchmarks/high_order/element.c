@@ -10,10 +10,12 @@ typedef struct {
   long double of[DEGREE + 1][DEGREE + 1][DEGREE + 1];
 } Polynomial;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): i, j and k are declared
 #define EACH_TERM(i, j, k, degree)          \
   for (int i = 0; i <= (degree); i++)       \
     for (int j = 0; i + j <= (degree); j++) \
       for (int k = 0; i + j + k <= (degree); k++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static long double factorial(int n) {
   long double product = 1;
