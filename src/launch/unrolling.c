@@ -80,8 +80,9 @@ static Unrolling spend(const Outline *outline, const Token *token, const Token *
 
 Unrolling unrolling_choose(const Unit *unit) {
   const Outline *outline = unit->outline;
-  /* Two requests to unroll one loop are an error. */
-  if (strstr(outline->tokens.text, "unroll")) return UNROLL_NOTHING;
+  /* A second hint for one loop is an error, after one to unroll it or one of OpenMP's. */
+  const char *text = outline->tokens.text;
+  if (strstr(text, "unroll") || strstr(text, "omp simd")) return UNROLL_NOTHING;
   Unrolling verdict = outline->is_balanced ? UNROLL_EVERY_LOOP : UNROLL_SHORT_LOOPS;
   for (size_t i = 0; verdict == UNROLL_EVERY_LOOP && i < outline->code_count; i++) {
     const Declaration *function = &outline->declarations[i];

@@ -65,4 +65,6 @@ TEST(a_nest_that_is_too_large_has_only_its_innermost_loop_unrolled, HOST_ONLY) {
 TEST(a_source_with_hints_of_its_own_gets_none, HOST_ONLY) {
   const char *body = "g(a); _Pragma(\"unroll\") for (int i = 0; i < 3; i++) a[i] = 0;";
   ASSERT_THAT(count_hints(body, true, "MIRRORED_UNROLL") == 0, "%s", body);
+  body = "g(a); _Pragma(\"omp simd\") for (int i = 0; i < 3; i++) a[i] = 0;";
+  ASSERT_THAT(count_hints(body, true, "MIRRORED_UNROLL") == 0, "%s", body);
 }
