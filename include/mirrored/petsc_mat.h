@@ -27,9 +27,10 @@ MIRRORED_API PetscErrorCode MatMirroredGetMatrix(Mat mat, MirroredMatrix **matri
 /* ---- A parloop ---- */
 
 /* Collective. A matrix-free Mat. Its product binds the loop's argument `input`, a READ Dat, to x,
- * and `output`, an INC or WRITE Dat, to a y of zeros, and runs the loop. MatZeroRows and
- * MatZeroRowsColumns give it Dirichlet rows, which a final assembly forgets, along with any scale
- * and shift. A write to what else the loop reads counts as a change of the Mat. */
+ * and `output`, an INC or WRITE Dat, to a y of zeros, and runs the loop. No third argument may have
+ * the Dat of either. MatZeroRows and MatZeroRowsColumns give it Dirichlet rows, which a final
+ * assembly forgets, along with any scale and shift. A write to what else the loop reads counts as a
+ * change of the Mat. */
 MIRRORED_API PetscErrorCode MatCreateMirroredWithParloop(MirroredParloop *loop, size_t input,
                                                          size_t output, Mat *mat);
 

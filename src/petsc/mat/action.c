@@ -28,13 +28,30 @@ static MirroredStatus check_argument(const MirroredParloop *loop, size_t index, 
   return MIRRORED_OK;
 }
 
-PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input,
-                                     MirroredDat **dat) {
+PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input) {
   PetscFunctionBegin;
   PetscCall(set_agree(loop->signature.set, check_argument(loop, argument, is_input)));
-  *dat = loop->bindings[argument].dat;
-  PetscCall(check_scalar_type("Dat", mirrored_dat_name(*dat), mirrored_dat_owned(*dat)));
+  MirroredDat *dat = loop->bindings[argument].dat;
+  PetscCall(check_scalar_type("Dat", mirrored_dat_name(dat), mirrored_dat_owned(dat)));
   PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static MirroredStatus check_sole_use(const MirroredParloop *loop, size_t argument, size_t partner) {
+  const MirroredDat *dat = loop->bindings[argument].dat;
+  for (size_t i = 0; i < loop->signature.count; i++)
+    if (i != argument && i != partner && loop->bindings[i].dat == dat)
+      return REFUSE(
+          "parloop \"%s\": Dat \"%s\" is both argument %zu, which a Mat binds to its Vec, "
+          "and argument %zu, which it would leave behind; join their maps into one, or "
+          "give each a Dat of its own",
+          loop->name, dat_label(dat), argument, i);
+  return MIRRORED_OK;
+}
+
+PetscErrorCode action_check_sole_use(const MirroredParloop *loop, size_t input, size_t output) {
+  MirroredStatus status = check_sole_use(loop, output, input);
+  if (status == MIRRORED_OK && input != NO_INPUT) status = check_sole_use(loop, input, output);
+  return set_agree(loop->signature.set, status);
 }
 
 /* ---- Watching ---- */

@@ -20,8 +20,11 @@ typedef struct {
 
 /* Refuses an argument that is not a Dat of PetscScalar on the loop's ranks, READ for an input and
  * INC or WRITE for an output. Gives the Dat that is bound to it. */
-PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input,
-                                     MirroredDat **dat);
+PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input);
+
+/* Collective, once both arguments have passed that. Refuses a loop in which a third argument has
+ * the Dat of either. input may be NO_INPUT. */
+PetscErrorCode action_check_sole_use(const MirroredParloop *loop, size_t input, size_t output);
 
 /* Retains the loop, and raises the Mat's state whenever a coefficient is written. */
 MirroredStatus action_start(Action *action, Mat mat, MirroredParloop *loop, size_t input,

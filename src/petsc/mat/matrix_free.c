@@ -7,6 +7,8 @@
 
 #define TYPE_NAME "mirroredparloop"
 
+static PetscErrorCode create(MirroredParloop *loop, size_t input, size_t output, Mat *mat);
+
 static PetscErrorCode view(Mat mat, PetscViewer viewer) {
   const MatrixFree *self = mat->data;
   PetscFunctionBegin;
@@ -45,17 +47,15 @@ static PetscErrorCode fill_duplicate(Mat made, Mat mat, MatDuplicateOption optio
 static PetscErrorCode duplicate(Mat mat, MatDuplicateOption option, Mat *result) {
   const Action *product = &((MatrixFree *)mat->data)->product;
   PetscFunctionBegin;
-  Mat made;
-  PetscCall(MatCreateMirroredWithParloop(product->loop, product->input, product->output, &made));
+  Mat made = NULL;
+  PetscCall(create(product->loop, product->input, product->output, &made));
   PetscCall(mat_deliver(fill_duplicate(made, mat, option), made, result));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode set_up(Mat mat, MirroredParloop *loop, size_t input, size_t output) {
   PetscFunctionBegin;
-  MirroredDat *x = NULL, *y = NULL;
-  PetscCall(action_check_argument(loop, input, true, &x));
-  PetscCall(action_check_argument(loop, output, false, &y));
+  const MirroredDat *x = loop->bindings[input].dat, *y = loop->bindings[output].dat;
   MatrixFree *self;
   PetscCall(PetscNew(&self));
   self->scale = 1;
@@ -72,6 +72,16 @@ static PetscErrorCode set_up(Mat mat, MirroredParloop *loop, size_t input, size_
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode create(MirroredParloop *loop, size_t input, size_t output, Mat *mat) {
+  PetscFunctionBegin;
+  MPI_Comm comm;
+  PetscCall(set_communicator(loop->signature.set, &comm));
+  Mat made;
+  PetscCall(MatCreate(comm, &made));
+  PetscCall(mat_deliver(set_up(made, loop, input, output), made, mat));
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode MatCreateMirroredWithParloop(MirroredParloop *loop, size_t input, size_t output,
                                             Mat *mat) {
   PetscFunctionBegin;
@@ -79,11 +89,10 @@ PetscErrorCode MatCreateMirroredWithParloop(MirroredParloop *loop, size_t input,
   *mat = NULL;
   CHECK_NOT_NULL(loop);
   PetscCall(PetscMirroredInitializePackage());
-  MPI_Comm comm;
-  PetscCall(set_communicator(loop->signature.set, &comm));
-  Mat made;
-  PetscCall(MatCreate(comm, &made));
-  PetscCall(mat_deliver(set_up(made, loop, input, output), made, mat));
+  PetscCall(action_check_argument(loop, input, true));
+  PetscCall(action_check_argument(loop, output, false));
+  PetscCall(action_check_sole_use(loop, input, output));
+  PetscCall(create(loop, input, output, mat));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -104,8 +113,8 @@ PetscErrorCode MatMirroredSetDiagonalParloop(Mat mat, MirroredParloop *loop, siz
   PetscCall(mat_check_type(mat, TYPE_NAME, "MatCreateMirroredWithParloop"));
   PetscCall(mat_check_square(mat, "a diagonal"));
   MatrixFree *self = mat->data;
-  MirroredDat *dat = NULL;
-  PetscCall(action_check_argument(loop, output, false, &dat));
+  PetscCall(action_check_argument(loop, output, false));
+  PetscCall(action_check_sole_use(loop, NO_INPUT, output));
   PetscCall(mat_agree(mat, check_diagonal(loop, output, self->sides.left)));
   PetscCall(mat_agree(mat, action_start(&self->diagonal, mat, loop, NO_INPUT, output)));
   PetscFunctionReturn(PETSC_SUCCESS);

@@ -24,6 +24,21 @@ TEST(arguments_that_cannot_be_x_or_y_are_refused, HOST_ONLY) {
   ASSERT_THAT(!mat, "there is a Mat");
 }
 
+TEST(x_or_y_through_two_arguments_is_refused, HOST_ONLY) {
+  Hoop hoop = hoop_create(SYMMETRIC);
+  Mat mat;
+  MirroredParloop *reads_twice =
+      LOOP(hoop.edges, "never_run", "", INDIRECT(INC, hoop.y, hoop.ends),
+           INDIRECT(READ, hoop.x, hoop.ends), INDIRECT(READ, hoop.x, hoop.ends));
+  MirroredParloop *adds_twice =
+      LOOP(hoop.edges, "never_run", "", INDIRECT(INC, hoop.y, hoop.ends),
+           INDIRECT(READ, hoop.x, hoop.ends), INDIRECT(INC, hoop.y, hoop.ends));
+  PETSC_FAILS(MatCreateMirroredWithParloop(reads_twice, 1, 0, &mat), "\"x\" is both argument 1");
+  PETSC_FAILS(MatCreateMirroredWithParloop(adds_twice, 1, 0, &mat), "\"y\" is both argument 0");
+  PETSC_FAILS(MatMirroredSetDiagonalParloop(hoop_mat(&hoop, MATRIX_FREE), adds_twice, 2),
+              "\"y\" is both argument 2", "and argument 0");
+}
+
 TEST(a_diagonal_needs_a_loop_that_suits, HOST_ONLY) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat, aij;
