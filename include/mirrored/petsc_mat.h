@@ -11,8 +11,8 @@ MIRRORED_BEGIN_DECLS
 
 /* ---- A sparse matrix ---- */
 
-/* MatConvert goes between this type and MATAIJ, either way; towards this one, on the context of
- * PetscMirroredGetContext. */
+/* MatConvert goes between this type and MATAIJ, either way; towards this one, on the context that
+ * <mirrored/petsc_package.h> gives a type by name. */
 #define MATMIRRORED "mirrored"
 
 /* Collective. A MATMIRRORED that shares the matrix for as long as either lives. */

@@ -1,8 +1,7 @@
 /* From PETSc's own types to MATMIRRORED, by way of AIJ. */
-#include <mirrored/petsc_package.h>
-
 #include "petsc/mat/assembled.h"
 #include "petsc/mat/csr.h"
+#include "petsc/package.h"
 
 static PetscErrorCode is_aij(Mat mat, PetscBool *answer) {
   return PetscObjectBaseTypeCompareAny((PetscObject)mat, answer, MATSEQAIJ, MATMPIAIJ, "");
@@ -152,7 +151,7 @@ PetscErrorCode assembled_convert_from(Mat source, MatType type, MatReuse reuse, 
   (void)type;
   PetscFunctionBegin;
   MirroredContext *context = NULL;
-  if (reuse != MAT_REUSE_MATRIX) PetscCall(PetscMirroredGetContext(&context));
+  if (reuse != MAT_REUSE_MATRIX) PetscCall(package_context_for_type(&context));
   PetscBool is_direct;
   Mat aij = source, made = NULL;
   PetscCall(is_aij(source, &is_direct));

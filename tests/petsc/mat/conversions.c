@@ -57,6 +57,17 @@ TEST(conversion_in_place_keeps_watching, HOST_ONLY | DEBUG_ONLY) {
   check_equal_aij(mat, hoop.aij);
 }
 
+TEST(a_converted_mat_joins_the_vecs_that_exist, DEBUG_ONLY) {
+  Hoop hoop = hoop_create(SYMMETRIC);
+  Vec x;
+  MirroredMatrix *matrix;
+  PETSC_OK(VecCreateMirroredWithDat(hoop.x, &x));
+  test_defer_petsc(x);
+  PETSC_OK(MatMirroredGetMatrix(converted(hoop.aij, MATMIRRORED), &matrix));
+  ASSERT_THAT(mirrored_set_context(mirrored_matrix_rows(matrix)) == test_context(),
+              "it is on another context, so each product would copy both Vecs");
+}
+
 TEST(other_types_convert_too, HOST_ONLY) {
   test_use_as_default_context();
   Hoop hoop = hoop_create(LOPSIDED);
