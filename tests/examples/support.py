@@ -22,7 +22,11 @@ UNDER_MPIEXEC = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_orte_execute_quiet": "1",  # no notice of its own after a failure
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
+
+# Open MPI 5 prints this after a failure even when it is told to be quiet.
+LAUNCHERS_NOTICE = re.compile(r"^-{70,}\nprterun detected that .*?^-{70,}\n", re.M | re.S)
 
 # The double prints its findings, and a program that succeeds must print no errors.
 if DEVICE.startswith("cuda"):
@@ -54,7 +58,7 @@ class ProgramTest(unittest.TestCase):
 
     def run_program(self, program, *arguments, environment=None, ranks=None):
         launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks else []
-        return subprocess.run(
+        result = subprocess.run(
             [*launcher, os.environ[program], *map(str, arguments)],
             cwd=self.folder,
             env={**os.environ, **(UNDER_MPIEXEC if ranks else {}), **(environment or {})},
@@ -64,6 +68,9 @@ class ProgramTest(unittest.TestCase):
             errors="replace",
             check=False,
         )
+        if ranks and result.returncode:
+            result.stderr = LAUNCHERS_NOTICE.sub("", result.stderr)
+        return result
 
     def output_of(self, program, *arguments, **settings):
         result = self.run_program(program, *arguments, **settings)
