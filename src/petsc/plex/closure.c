@@ -10,6 +10,7 @@ typedef struct {
   Faults *faults;
   Vec tags; /* 1 + index * components + component for the field's entries, and 0 for the others */
   PetscInt first_edge, end_edge; /* of those whose nodes we must reverse ourselves */
+  bool reads_cones;              /* a cell's nodes are just those of its cone */
 } Reader;
 
 static PetscErrorCode create_tags(Reader *reader) {
@@ -94,6 +95,37 @@ static PetscErrorCode orient_edges(const Reader *reader, PetscInt cell, PetscInt
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* ---- A linear field on a mesh of cells and vertices, whose cones are far quicker to read ---- */
+
+/* With one field on such a mesh, PETSc's closures have no symmetries and no permutation. */
+static PetscErrorCode choose_cones(Reader *reader) {
+  PetscFunctionBegin;
+  PetscInt fields, depth, on_vertex, on_cell;
+  PetscCall(PetscSectionGetNumFields(reader->field->section, &fields));
+  PetscCall(DMPlexGetDepth(reader->dm, &depth));
+  if (depth != 1 || fields > 1) PetscFunctionReturn(PETSC_SUCCESS);
+  PetscCall(most_nodes(reader, 0, &on_vertex));
+  PetscCall(most_nodes(reader, 1, &on_cell));
+  reader->reads_cones = on_vertex == 1 && on_cell == 0;
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode read_cone(const Reader *reader, PetscInt cell, PetscInt room,
+                                PetscInt *indices, PetscInt *count) {
+  PetscFunctionBegin;
+  const PetscInt *first = reader->nodes->first, *cone;
+  PetscInt size;
+  PetscCall(DMPlexGetConeSize(reader->dm, cell, &size));
+  PetscCall(DMPlexGetCone(reader->dm, cell, &cone));
+  *count = 0;
+  for (PetscInt i = 0; i < size; i++) {
+    if (first[cone[i]] == first[cone[i] + 1]) continue;
+    if (*count < room) indices[*count] = first[cone[i]];
+    ++*count;
+  }
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 /* ---- Reading ---- */
 
 /* The entry that a tag stands for, or -1 if a symmetry has scaled it. */
@@ -107,6 +139,7 @@ static PetscInt entry_of(const Reader *reader, PetscScalar tag) {
 /* Stores the indices of the cell's first `room` nodes, and counts them all. */
 static PetscErrorCode read_cell(const Reader *reader, PetscInt cell, PetscInt room,
                                 PetscInt *indices, PetscInt *count) {
+  if (reader->reads_cones) return read_cone(reader, cell, room, indices, count);
   PetscFunctionBegin;
   const PetscInt components = reader->field->components;
   PetscSection section = reader->field->section;
@@ -144,6 +177,7 @@ static PetscErrorCode tabulate(Reader *reader, PetscInt *arity, PetscInt **table
   const MirroredPlex *plex = reader->plex;
   PetscCall(create_tags(reader));
   PetscCall(find_unoriented_edges(reader));
+  PetscCall(choose_cones(reader));
   PetscCall(faults_raise(reader->faults));
 
   PetscInt room = 0, count, least = PETSC_MAX_INT, most = 0;
