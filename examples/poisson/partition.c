@@ -1,5 +1,7 @@
 #include "partition.h"
 
+#include <stdlib.h>
+
 /* With no faces between them, a cell's closure is its corners, in order. */
 static PetscErrorCode create_plex(const Mesh *whole, DM *dm) {
   PetscFunctionBeginUser;
@@ -21,10 +23,54 @@ static PetscErrorCode create_plex(const Mesh *whole, DM *dm) {
   PetscFunctionReturn(0);
 }
 
+typedef struct {
+  double x;
+  PetscInt cell;
+} Place;
+
+static int compare_places(const void *left, const void *right) {
+  const Place *a = left, *b = right;
+  return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->cell > b->cell) - (a->cell < b->cell);
+}
+
+/* Equal numbers of cells, in the order of their first corners along x. */
+static PetscErrorCode cut_into_slabs(const Mesh *whole, PetscPartitioner partitioner) {
+  PetscFunctionBeginUser;
+  const PetscInt count = (PetscInt)whole->cell_count;
+  const size_t dimension = (size_t)whole->dimension;
+  PetscMPIInt ranks;
+  PetscInt *sizes, *cells;
+  Place *places;
+  PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
+  PetscCall(PetscMalloc3(ranks, &sizes, count, &cells, count, &places));
+  for (PetscMPIInt rank = 0; rank < ranks; rank++)
+    sizes[rank] = count / ranks + (rank < count % ranks);
+  for (PetscInt cell = 0; cell < count; cell++)
+    places[cell] = (Place){whole->unit[dimension * whole->cells[(dimension + 1) * cell]], cell};
+  if (count) qsort(places, (size_t)count, sizeof *places, compare_places);
+  for (PetscInt i = 0; i < count; i++) cells[i] = places[i].cell;
+  PetscCall(PetscPartitionerSetType(partitioner, PETSCPARTITIONERSHELL));
+  PetscCall(PetscPartitionerShellSetPartition(partitioner, ranks, sizes, cells));
+  PetscCall(PetscFree3(sizes, cells, places));
+  PetscFunctionReturn(0);
+}
+
+/* PT-Scotch crashes under Debian's PETSc with 64-bit indices. */
+static PetscErrorCode choose_partitioner(const Mesh *whole, DM dm) {
+  PetscFunctionBeginUser;
+  PetscPartitioner partitioner;
+  PetscBool is_scotch;
+  PetscCall(DMPlexGetPartitioner(dm, &partitioner));
+  PetscCall(PetscObjectTypeCompare((PetscObject)partitioner, PETSCPARTITIONERPTSCOTCH, &is_scotch));
+  if (is_scotch && PetscDefined(USE_64BIT_INDICES)) PetscCall(cut_into_slabs(whole, partitioner));
+  PetscFunctionReturn(0);
+}
+
 PetscErrorCode partition_create(const Mesh *whole, DM *dm, PetscSF *migration) {
   PetscFunctionBeginUser;
   DM distributed;
   PetscCall(create_plex(whole, dm));
+  PetscCall(choose_partitioner(whole, *dm));
   PetscCall(DMPlexDistribute(*dm, 0, migration, &distributed));
   if (!distributed) PetscFunctionReturn(0);
   PetscCall(DMDestroy(dm));
