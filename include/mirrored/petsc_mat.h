@@ -1,5 +1,6 @@
 /* Mats that multiply on the active side: by a sparse matrix, or by a parloop. MatCreateVecs gives
- * Vecs of VECMIRRORED, and Vecs of any other type work through the host. */
+ * Vecs of VECMIRRORED, and Vecs of any other type work through the host. Whatever counts as a
+ * change of a Mat must happen on all of its ranks or none, unless an assembly follows. */
 #ifndef MIRRORED_PETSC_MAT_H
 #define MIRRORED_PETSC_MAT_H
 

@@ -19,7 +19,7 @@ typedef struct {
 } Action;
 
 /* Refuses an argument that is not a Dat of PetscScalar on the loop's ranks, READ for an input and
- * INC or WRITE for an output. Gives the Dat that is bound to it. */
+ * INC or WRITE for an output. */
 PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input);
 
 /* Collective, once both arguments have passed that. Refuses a loop in which a third argument has
