@@ -45,7 +45,7 @@ MirroredStatus map_from_table(MirroredSet *from, MirroredSet *to, PetscInt arity
 /* ---- Ordering the cells ---- */
 
 typedef struct {
-  PetscInt first_vertex, vertex_count, corner_count;
+  PetscInt depth, first_vertex, vertex_count, corner_count;
   PetscInt *corners;  /* of each cell */
   int64_t *numbering; /* of each vertex */
   PetscInt *keys, *starts, *unsorted;
@@ -56,15 +56,23 @@ static PetscErrorCode read_corners(DM dm, const Ordering *ordering, PetscInt cel
                                    PetscInt *corners, PetscInt *count) {
   PetscFunctionBegin;
   PetscInt size, *closure = NULL;
-  PetscCall(DMPlexGetTransitiveClosure(dm, cell, PETSC_TRUE, &size, &closure));
+  const PetscInt *points;
+  const bool is_cone = ordering->depth == 1; /* which is far quicker to read than a closure */
+  if (is_cone) {
+    PetscCall(DMPlexGetConeSize(dm, cell, &size));
+    PetscCall(DMPlexGetCone(dm, cell, &points));
+  } else {
+    PetscCall(DMPlexGetTransitiveClosure(dm, cell, PETSC_TRUE, &size, &closure));
+    points = closure;
+  }
   *count = 0;
-  for (PetscInt i = 0; i < 2 * size; i += 2) { /* pairs: point, orientation */
-    const PetscInt vertex = closure[i] - ordering->first_vertex;
+  for (PetscInt i = 0; i < size; i++) { /* a closure has pairs: point, orientation */
+    const PetscInt vertex = points[is_cone ? i : 2 * i] - ordering->first_vertex;
     if (vertex < 0 || vertex >= ordering->vertex_count) continue;
     if (corners && *count < ordering->corner_count) corners[*count] = vertex;
     ++*count;
   }
-  PetscCall(DMPlexRestoreTransitiveClosure(dm, cell, PETSC_TRUE, &size, &closure));
+  if (!is_cone) PetscCall(DMPlexRestoreTransitiveClosure(dm, cell, PETSC_TRUE, &size, &closure));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -73,6 +81,7 @@ static PetscErrorCode tabulate_corners(const MirroredPlex *plex, Ordering *order
                                        Faults *faults) {
   PetscFunctionBegin;
   PetscInt end, count = 0, least = PETSC_MAX_INT, most = 0;
+  PetscCall(DMPlexGetDepth(plex->dm, &ordering->depth));
   PetscCall(DMPlexGetDepthStratum(plex->dm, 0, &ordering->first_vertex, &end));
   ordering->vertex_count = end - ordering->first_vertex;
   if (plex->cell_count > 0)
