@@ -1,6 +1,9 @@
 /* Assembly on one rank, against a dense matrix. */
 #include "sparse/assembly_model.h"
 
+/* The system's OpenCL driver takes seconds for each shape of element matrix. */
+enum { QUICK_TO_COMPILE = ANY_DEVICE & ~DRIVER_ONLY };
+
 /* Triangles with two components on each node, of which the last is in no triangle. */
 typedef struct {
   MirroredSet *cells, *nodes;
@@ -87,7 +90,7 @@ TEST(masks_drop_rows_and_columns_by_component, ANY_DEVICE) {
   ASSERT_MODEL(&s.model);
 }
 
-TEST(a_write_replaces_only_what_it_reaches, FAST_DEVICES) {
+TEST(a_write_replaces_only_what_it_reaches, QUICK_TO_COMPILE) {
   Square s = square_create(4);
   model_run(&s.model, &s.form, MIRRORED_INC);
   Form some = s.form;
@@ -116,7 +119,7 @@ TEST(a_loop_follows_a_write_to_its_map, HOST_ONLY | DEBUG_ONLY) {
 
 /* A line of three cells, with two components on the ends and one in each cell. A facet sees all
  * of one cell and then all of the other, and the last facet has no second cell. */
-TEST(mixed_cells_and_their_facets_go_into_one_matrix, ANY_DEVICE) {
+TEST(mixed_cells_and_their_facets_go_into_one_matrix, QUICK_TO_COMPILE) {
   MirroredSet *cells = test_set("cells", 3), *nodes = test_set("nodes", 4);
   MirroredSet *facets = test_set("facets", 3);
   const Piece inner[] = {piece_of(0, cells, nodes, 2, NUMBERS(0, 1, 1, 2, 3, 2)),
@@ -147,7 +150,7 @@ TEST(mixed_cells_and_their_facets_go_into_one_matrix, ANY_DEVICE) {
 
 /* Columns of 3, 0 and 2 cells. The rows are the cells' bottoms and tops; the columns of the matrix
  * are those of the mesh, by a map that is not extruded. */
-TEST_LOOP(uneven_columns_assemble_by_cells_and_by_facets, ANY_DEVICE, 2) {
+TEST_LOOP(uneven_columns_assemble_by_cells_and_by_facets, QUICK_TO_COMPILE, 2) {
   MirroredSet *base = test_set("base", 3), *levels = test_set("levels", 7), *set = NULL;
   ASSERT_OK(mirrored_set_create_extruded_unevenly(
       base, test_table(MIRRORED_INT32, 3, 2, NUMBERS(0, 3, 1, 1, 4, 6)), &set));
@@ -191,7 +194,7 @@ TEST(empty_sets_are_ordinary, HOST_ONLY | DEBUG_ONLY) {
 }
 
 /* The two arguments share a map until one is masked. The rows of the matrix do not ascend. */
-TEST(a_complex_matrix_from_arrays_takes_two_arguments, FAST_DEVICES) {
+TEST(a_complex_matrix_from_arrays_takes_two_arguments, QUICK_TO_COMPILE) {
   MirroredSet *cells = test_set("cells", 2), *nodes = test_set("nodes", 3);
   MirroredMap *ends = test_map("ends", cells, nodes, MIRRORED_UINT32, 2, NUMBERS(0, 1, 1, 2));
   MirroredArray *values = test_table(MIRRORED_COMPLEX128, 1, 7, NULL);

@@ -15,7 +15,7 @@ test_programs += {
 test_programs += {
   'name': 'sparse-assembly',
   'sources': [files('assembly.c', 'assembly_refusals.c'), assembly_model, mesh_objects],
-  'variants': {'debug': ['strategy=atomics'], 'cuda': ['strategy=colours']},
+  'variants': {'debug': ['strategy=atomics'], 'oclgrind': ['strategy=atomics'], 'cuda': ['strategy=colours']},
   'suite': 'sparse',
 }
 

@@ -55,7 +55,7 @@ static Mat assemble_by_petsc(void) {
   return aij;
 }
 
-TEST(a_matrix_from_a_loop_is_a_mat_with_its_block_size, FAST_DEVICES) {
+TEST(a_matrix_from_a_loop_is_a_mat_with_its_block_size, HOST_ONLY | DEBUG_ONLY | ANY_CUDA) {
   Mat mat, aij = assemble_by_petsc(), converted;
   PETSC_OK(MatCreateMirroredWithMatrix(
       assemble_by_loop(test_array(MIRRORED_INT32, 1, (int32_t[]){1})), &mat));
