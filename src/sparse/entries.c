@@ -10,6 +10,7 @@ typedef struct {
   Sizes blocks;
   Mail sent, received; /* the number of a row, and then that of a column, for each entry */
   Sizes starts, indices;
+  size_t owned; /* the entries in this rank's rows */
 } Builder;
 
 /* ---- Blocks ---- */
@@ -121,6 +122,7 @@ static MirroredStatus compress(Builder *builder) {
   TRY(graph_compress(&builder->blocks, lines[AXIS_ROWS], lines[AXIS_COLUMNS], &builder->starts,
                      &builder->indices));
   sizes_free(&builder->blocks);
+  builder->owned = builder->starts.at[builder->spaces[AXIS_ROWS].owned];
   MirroredContext *context = sparsity_context(sparsity);
   TRY(store(context, &builder->starts, builder->indices.count, &sparsity->starts));
   TRY(store(context, &builder->indices, lines[AXIS_COLUMNS], &sparsity->indices));
@@ -146,8 +148,7 @@ static void locate(const Builder *builder, size_t first, Mail *mail) {
 static MirroredStatus make_entries(Builder *builder, MirroredStatus status) {
   MirroredSparsity *sparsity = builder->sparsity;
   MirroredContext *context = sparsity_context(sparsity);
-  size_t owned = 0;
-  if (status == MIRRORED_OK) owned = builder->starts.at[builder->spaces[AXIS_ROWS].owned];
+  const size_t owned = builder->owned;
   if (!builder->transport)
     return status == MIRRORED_OK ? mirrored_set_create(context, owned, &sparsity->entries) : status;
   if (status == MIRRORED_OK) {

@@ -76,8 +76,8 @@ static MirroredStatus place_block(const Placer *placer, size_t element, DenseBlo
 static MirroredStatus place_blocks(const Placer *placer, const Sizes *blocks) {
   const Stencil *stencil = placer->positions->stencil;
   const MirroredMap *map = placer->positions->map;
-  if (map->allows_negative && placer->values.data)
-    memset(placer->values.data, -1, range_size(map->values->span.range));
+  if (!placer->values.data) return MIRRORED_OK; /* the base has no elements */
+  if (map->allows_negative) memset(placer->values.data, -1, range_size(map->values->span.range));
   for (size_t i = 0, next = 0; i < stencil->set->size; i++) {
     const size_t element = set_element(stencil->set, i);
     for (size_t step = 0, steps = stencil_steps(stencil, element); step < steps; step++)

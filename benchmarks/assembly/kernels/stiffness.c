@@ -17,11 +17,11 @@ void linear(double a[CORNERS][CORNERS], const double x[CORNERS][DIMENSION]) {
 #define EACH_EDGE(X) X(4, 0, 1) X(5, 0, 2) X(6, 0, 3) X(7, 1, 2) X(8, 1, 3) X(9, 2, 3)
 
 #define CORNER_BY_EDGE(j, r, s) \
-  a[i][j] = a[j][i] = (i == r ? 0.6 : -0.2) * g[i][s] + (i == s ? 0.6 : -0.2) * g[i][r];
+  a[i][j] = a[j][i] = (i == (r) ? 0.6 : -0.2) * g[i][s] + (i == (s) ? 0.6 : -0.2) * g[i][r];
 
-#define EDGE_BY_EDGE(j, r, s)                                                \
-  row[j] = (p == r ? 1.6 : 0.8) * g[q][s] + (p == s ? 1.6 : 0.8) * g[q][r] + \
-           (q == r ? 1.6 : 0.8) * g[p][s] + (q == s ? 1.6 : 0.8) * g[p][r];
+#define EDGE_BY_EDGE(j, r, s)                                                    \
+  row[j] = (p == (r) ? 1.6 : 0.8) * g[q][s] + (p == (s) ? 1.6 : 0.8) * g[q][r] + \
+           (q == (r) ? 1.6 : 0.8) * g[p][s] + (q == (s) ? 1.6 : 0.8) * g[p][r];
 
 static inline void edge_by_edges(double row[10], double g[CORNERS][CORNERS], int p, int q) {
   EACH_EDGE(EDGE_BY_EDGE)
