@@ -201,7 +201,7 @@ endif
 
 # ---- The P3 Laplacian ----
 
-if have_poisson and mpiexec.found() and openmp_dep.found()
+if have_poisson and have_double_petsc and mpiexec.found() and openmp_dep.found()
   high_order_space = files('high_order/element.c', 'high_order/space.c')
   high_order_ranks = executable(
     'high-order-ranks',
