@@ -60,22 +60,16 @@ class Elasticity(FormTest):
         self.space = Space(tetrahedra(), skfem.ElementTetP1(), components=3)
         self.forms = Assembler(self.context, self.space)
 
-    def stiffness(self):
+    def test_stiffness_with_single_components_masked(self):
         @BilinearForm
-        def expected(u, v, w):
+        def stiffness(u, v, w):
             return 2 * self.MU * ddot(sym_grad(u), sym_grad(v)) + self.LAMBDA * div(u) * div(v)
 
         u, v = self.forms.u, self.forms.v
         mu, lam = self.forms.constant(self.MU), self.forms.constant(self.LAMBDA)
         stress = 2 * mu * ufl.sym(ufl.grad(u)) + lam * ufl.div(u) * ufl.Identity(3)
         matrix = Matrix(self.forms, inner(stress, ufl.grad(v)) * dx)
-        return matrix, expected.assemble(self.space.basis()).toarray()
-
-    def test_stiffness(self):
-        self.assert_assembles(*self.stiffness())
-
-    def test_masks_drop_single_components(self):
-        matrix, expected = self.stiffness()
+        expected = stiffness.assemble(self.space.basis()).toarray()
         left = np.flatnonzero(on_left(self.space.points.T))
         fixed = np.concatenate([3 * left, 3 * left[:2] + 2])
         expected[fixed, :] = expected[:, fixed] = 0
