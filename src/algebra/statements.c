@@ -58,6 +58,9 @@ static MirroredStatus write_program(Element *element, const Signature *signature
     element->arguments[element->count++] =
         (ElementArgument){.type = signature->slots[i].type, .components = 1};
   element->unrolls = sweep_is_chunked(executor);
+  size_t roomy_group_size = executor->group_size;
+  TRY(locals_estimate_element(executor, element, "", &roomy_group_size));
+  TRY(locals_check_group(executor_properties(executor), executor->group_size, roomy_group_size));
   TRY(generate_head(source, executor, signature, element_uses_complex(element)));
   element_declare(element, &source->text);
   generate_kernels(source, executor, signature, "mirrored_element");
@@ -69,9 +72,6 @@ static MirroredStatus compile_function(const Text *function, const char *label,
                                        const Signature *signature, Executor *executor,
                                        Kernels *kernels) {
   TRY(text_status(function));
-  size_t roomy_group_size = executor->group_size;
-  TRY(locals_estimate(executor, function->data, "", function_name, &roomy_group_size));
-  TRY(locals_check_group(executor_properties(executor), executor->group_size, roomy_group_size));
   Element element;
   TRY(element_open(&element, function->data, function_name, label,
                    executor_properties(executor)->dialect));

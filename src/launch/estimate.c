@@ -148,6 +148,17 @@ static size_t size_of(const Meanings *meanings, const Token *bracket) {
 
 /* ---- Declarations ---- */
 
+/* That of `[]` comes from the initialiser. 1 if it is not known. */
+static size_t read_extent(const Reader *reader, const Token *bracket) {
+  const Token *token = bracket + 1;
+  if (token == bracket->last) {
+    token = token_skip_to(bracket, "=,;");
+    return token_is(token + 1, "{") ? size_max(token_count_items(token + 1), 1) : 1;
+  }
+  Value value = evaluate(&reader->meanings, &token);
+  return value.is_known && value.number > 0 ? (size_t)value.number : 1;
+}
+
 /* Leaves *at after the name and its extents, and returns the bytes that it takes of the stack. */
 static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token **at) {
   size_t bytes = specifiers.bytes;
@@ -156,19 +167,16 @@ static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token
     bytes = sizeof(void *);
   const Token *name = token;
   if (name->kind != TOKEN_WORD || (token_is(name + 1, "(") && !is_attribute(name))) return 0;
-  for (token++; token_is(token, "["); token = token->last + 1) {
-    const Token *extent = token + 1;
-    Value value = evaluate(&reader->meanings, &extent);
-    if (value.is_known && value.number > 0) bytes = product(bytes, (size_t)value.number);
-  }
+  for (token++; token_is(token, "["); token = token->last + 1)
+    bytes = product(bytes, read_extent(reader, token));
   while (is_attribute(token)) token = token[1].last + 1;
   *at = token;
   if (specifiers.is_typedef) {
     const Name *other = find(reader, NAMES_TYPE, name); /* from another branch of an #if */
     add(reader, (Name){NAMES_TYPE, name, size_max(bytes, other ? other->number : 0), NULL});
   }
-  bool is_constant = specifiers.is_const && token_is(token, "=");
-  if (is_constant && token == name + 1) {
+  bool is_constant = specifiers.is_const && token_is(name + 1, "=") && !token_is(name + 2, "{");
+  if (is_constant) {
     token++;
     Value value = evaluate(&reader->meanings, &token);
     if (value.is_known) add(reader, (Name){NAMES_CONSTANT, name, (size_t)value.number, NULL});

@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 /* source is C or OpenCL C, and flags are as in Source. Every declaration counts, and a function
- * once for each place that calls it, as if the compiler let nothing share its place. Constant
+ * once for each place that calls it, as if the compiler let nothing share its place. Static
  * tables do not count, and an extent that is not plain arithmetic counts as 1. */
 MirroredStatus estimate_locals(const char *source, const char *flags, const char *function,
                                size_t *bytes);

@@ -21,6 +21,19 @@ MirroredStatus locals_estimate(const Executor *executor, const char *source, con
   return MIRRORED_OK;
 }
 
+MirroredStatus locals_estimate_element(const Executor *executor, const Element *element,
+                                       const char *flags, size_t *group_size) {
+  if (executor_properties(executor)->locals.is_measured) return MIRRORED_OK;
+  Text text = {0};
+  text_add(&text, "#define MIRRORED_ESTIMATE\n");
+  element_define(element, &text);
+  MirroredStatus status = text_status(&text);
+  if (status == MIRRORED_OK)
+    status = locals_estimate(executor, text_string(&text), flags, "mirrored_element", group_size);
+  text_free(&text);
+  return status;
+}
+
 MirroredStatus locals_check_group(const DeviceProperties *device, size_t size, size_t roomy_size) {
   if (size <= roomy_size) return MIRRORED_OK;
   return FAIL_ARGUMENT("the local variables of a group of %zu work-items pass the limit of %zu "

@@ -89,8 +89,8 @@ static void define_copy(const Unit *unit, const Declaration *table, Text *text) 
     if (is_tag && token_is(token + 1, "{")) token = token[1].last; /* or it would be a new type */
   }
   text_printf(text,
-              "\n#pragma push_macro(\"MIRRORED_COPY%zu\")\n#undef MIRRORED_COPY%zu\n"
-              "#define MIRRORED_COPY%zu\n",
+              "\n#ifndef MIRRORED_ESTIMATE\n#pragma push_macro(\"MIRRORED_COPY%zu\")\n"
+              "#undef MIRRORED_COPY%zu\n#define MIRRORED_COPY%zu\n#endif\n",
               number, number, number);
 }
 

@@ -18,7 +18,8 @@ bool tables_is_made_private(const Declaration *function, const Token *token);
 bool tables_is_copied(const Unit *unit, const Declaration *function, const Token *name);
 
 /* A copy is a macro that is empty until the compiler has passed the table, since an #if may leave
- * the table out. These go before the text, after a table, and at the start of a function. */
+ * the table out; under MIRRORED_ESTIMATE it is never empty. These go before the text, after a
+ * table, and at the start of a function. */
 void tables_define_copies(const Unit *unit, Text *text);
 void tables_enable_copy(const Unit *unit, const Declaration *table, Text *text);
 bool tables_write_copies(const Unit *unit, const Declaration *function, Text *text);

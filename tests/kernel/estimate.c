@@ -19,8 +19,9 @@ static const struct {
      80},
     {"void f(void) { double local[2], half[1]; x[9] = 1; return y[9]; }", 24},
     {"static const int t[] = {1};\n"
-     "void f(void) { static int a[9]; const int b[9] = {1}; __local int c[9]; }",
+     "void f(void) { static int a[9]; const int b = 1; __local int c[9]; }",
      0},
+    {"void f(int n) { const int a[9] = {n}, b[][2] = {{1, 2}, {3, 4}, {5, 6}}; }", 36 + 24},
     {"#define N (2 + M)\n#define M 3\nvoid f(void) { char a[N * 2][1 << 3]; }", 80},
     {"#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#define ARRAY(T, n) T a[n]\n"
      "void f(void) { ARRAY(short, MAX(MAX(1, 7), 5)); }",

@@ -112,6 +112,16 @@ TEST_LOOP(sixty_four_mebibytes_are_refused_with_the_limit, ANY_DEVICE, 2) {
   ASSERT_COPIED(0, 0);
 }
 
+/* A pointer that ?: chooses is not followed, so the function has a copy of the table. */
+TEST_LOOP(a_copy_of_a_table_counts_as_local, ANY_OPENCL, 2) {
+  static const char *const sources[] = {
+      "static const double t[1 << 21] = {1}; void element(double *x) { *x = *(*x > 0 ? t : x); }",
+      "void element(double *x) { static const double t[1 << 21] = {1}; *x = *(*x > 0 ? t : x); }"};
+  MirroredArray *values = NULL;
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_parloop_run(own_loop(sources[_i], 1, &values)),
+               "local variables take an estimated 16777216 bytes");
+}
+
 TEST(a_group_whose_local_variables_do_not_fit_together_is_refused, DRIVER_ONLY) {
   Work work = make_work(false, MIB);
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
