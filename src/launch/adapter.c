@@ -98,6 +98,11 @@ static void write_refusal(Adapter *adapter, const Token *token) {
   if (token == adapter->declaration->name && unit_constant(unit, token))
     writer_refuse(&adapter->writer, token, "%.*s is also the name of one of the loop's constants",
                   (int)token->length, token->text);
+  if (names_shared_variable(unit, adapter->declaration, token))
+    writer_refuse(&adapter->writer, token,
+                  "all elements would share the variable %.*s; make it a local variable, a table "
+                  "that is only read, or one of the loop's constants, declared at file scope",
+                  (int)token->length, token->text);
 }
 
 /* The writer has reached the token. */
@@ -232,9 +237,8 @@ static void write_declaration(Adapter *adapter, const Declaration *declaration) 
   writer_reach(&adapter->writer, declaration->begin);
   adapter->writer.written = declaration->begin->text;
   DeclarationKind kind = declaration->kind;
-  /* Such as the `extern double gamma;` of an OP2 program. */
-  bool announces_constant = kind == DECLARES_OBJECT && unit_constant(unit, declaration->name);
-  if (!unit->is_reached[unit_number(unit, declaration)] || announces_constant) {
+  if (!unit->is_reached[unit_number(unit, declaration)] ||
+      constants_are_announced_by(unit, declaration)) {
     writer_drop(&adapter->writer, declaration->end);
     return;
   }

@@ -24,6 +24,13 @@ bool constants_are_taken_by(const Unit *unit, const bool *takers, const Token *n
   return false;
 }
 
+bool constants_are_announced_by(const Unit *unit, const Declaration *first) {
+  const Declaration *end = unit->outline->declarations + unit->outline->code_count;
+  for (const Declaration *object = first; object < end && object->begin == first->begin; object++)
+    if (object->kind == DECLARES_OBJECT && unit_constant(unit, object->name)) return true;
+  return false;
+}
+
 void constants_define_lists(const Unit *unit, Text *text) {
   if (!unit->constant_count) return;
   text_add(text, "#define MIRRORED_CONSTANT_PARAMETERS");

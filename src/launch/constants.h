@@ -12,6 +12,10 @@ bool *constants_find_takers(const Unit *unit);
 
 bool constants_are_taken_by(const Unit *unit, const bool *takers, const Token *name);
 
+/* Whether that declaration, the first of its list, is like the `double gamma, cfl;` of an OP2
+ * program, and has a constant among its names. */
+bool constants_are_announced_by(const Unit *unit, const Declaration *first);
+
 /* Defines MIRRORED_CONSTANT_PARAMETERS and MIRRORED_CONSTANT_ARGUMENTS, as lists. */
 void constants_define_lists(const Unit *unit, Text *text);
 

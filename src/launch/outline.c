@@ -87,22 +87,33 @@ static bool declares_more(const Outline *outline, const Token *begin, const Toke
   return false;
 }
 
-/* Where nothing has an initialiser, only a declaration of one name is understood. */
-static void find_lone_name(const Outline *outline, Declaration *declaration) {
-  for (const Token *token = declaration->begin; (token = skip_attributes(token)) < declaration->end;
-       token = token->last + 1) {
-    if (token_is_sign(token, ",{(")) return;
-    if (token == declaration->begin || !token_is_name(token) ||
-        outline_find(outline, DECLARES_MACRO, token))
+/* The name of the object or prototype that goes from `from` up to the next comma, or NULL. */
+static const Token *find_name(const Outline *outline, const Token *begin, const Token *from) {
+  const Token *end = token_skip_to(from, ",;");
+  for (const Token *token = from; (token = skip_attributes(token)) < end; token = token->last + 1) {
+    if (token_is_sign(token, "{(")) break;
+    if (token == begin || !token_is_name(token) || outline_find(outline, DECLARES_MACRO, token))
       continue;
-    bool is_prototype = token_is(token + 1, "(");
-    if (skip_attributes(is_prototype ? token[1].last + 1 : skip_subscripts(token)) !=
-        declaration->end)
-      continue;
-    declaration->kind = is_prototype ? DECLARES_PROTOTYPE : DECLARES_OBJECT;
-    declaration->name = token;
-    return;
+    const Token *next = token_is(token + 1, "(") ? token[1].last + 1 : skip_subscripts(token);
+    if (skip_attributes(next) == end) return token;
   }
+  return NULL;
+}
+
+/* Where nothing has an initialiser, one prototype or a list of objects is understood. */
+static bool add_bare_names(Outline *outline, Declaration declaration) {
+  const Token *begin = declaration.begin, *end = declaration.end;
+  const bool is_list = token_skip_to(begin, ",;") != end;
+  for (const Token *from = begin; from <= end; from = token_skip_to(from, ",;") + 1) {
+    const Token *name = find_name(outline, begin, from);
+    if (!name || (is_list && token_is(name + 1, "("))) return add(outline, declaration);
+  }
+  for (const Token *from = begin; from <= end; from = token_skip_to(from, ",;") + 1) {
+    declaration.name = find_name(outline, begin, from);
+    declaration.kind = token_is(declaration.name + 1, "(") ? DECLARES_PROTOTYPE : DECLARES_OBJECT;
+    if (!add(outline, declaration)) return false;
+  }
+  return true;
 }
 
 static Declaration unknown(const Outline *outline, const Token *begin, const Token *end) {
@@ -133,8 +144,7 @@ static bool add_names(Outline *outline, const Token *begin, const Token *end) {
     outline->declarations[first].declares_more |= outline->count - first < items;
     return true;
   }
-  if (!is_type) find_lone_name(outline, &declaration);
-  return add(outline, declaration);
+  return is_type ? add(outline, declaration) : add_bare_names(outline, declaration);
 }
 
 /* Passes the `extern "C" {` or the `}` that a text for both C and C++ has under an #ifdef. */

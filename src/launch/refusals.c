@@ -80,3 +80,33 @@ const char *refusal_at(const Unit *unit, const Declaration *declaration, const T
     return "recursion";
   return NULL;
 }
+
+/* ---- Shared variables ---- */
+
+static bool is_written(const Token *name) {
+  const Token *next = skip_subscripts(name);
+  if (token_starts(next, "++") || token_starts(next, "--")) return true;
+  if (token_is_sign(next, "+-*/%&|^")) return next->text[1] == '=';
+  return token_is(next, "=") && next->text[1] != '=';
+}
+
+static bool has_specifier(const Token *begin, const Token *name, const char *word) {
+  const Token specifier = token_word(word);
+  return token_find(&specifier, begin, name);
+}
+
+bool names_shared_variable(const Unit *unit, const Declaration *function, const Token *token) {
+  if (function->kind != DECLARES_FUNCTION || token < function->body || !token_is_name(token))
+    return false;
+  const Variable *local = outline_variable(unit->outline, token);
+  if (local && local->name == token)
+    return has_specifier(local->begin, token, "extern") ||
+           (local->is_static && !local->is_const && !local->value);
+  if (local) return local->is_static && local->value && is_written(token);
+  const Declaration *table = outline_find(unit->outline, DECLARES_TABLE, token);
+  if (table) return !has_specifier(table->begin, table->name, "const") && is_written(token);
+  const Declaration *object = outline_find(unit->outline, DECLARES_OBJECT, token);
+  return object && !unit_constant(unit, token) &&
+         (has_specifier(object->begin, object->name, "extern") ||
+          !has_specifier(object->begin, object->name, "const"));
+}

@@ -112,6 +112,17 @@ TEST(a_header_is_not_left_out_if_it_may_decide_an_if, ANY_DEVICE) {
                  "line 1: a kernel cannot include this header", "define the ORDER");
 }
 
+/* Otherwise the host would race on them, or take gamma for the function in libm. */
+TEST(a_variable_that_all_elements_would_share_is_named_with_its_line, HOST_ONLY) {
+  ASSERT_REFUSED("double calls = 0; extern double gamma;\n"
+                 "void mass(double *x) { static double work[2], sum[1] = {0};\n"
+                 "  extern const double eps;\n"
+                 "  calls++, sum[0] += gamma; }",
+                 "line 2: all elements would share the variable work",
+                 "line 3: all elements would share the variable eps", "variable calls",
+                 "line 4: all elements would share the variable sum", "variable gamma");
+}
+
 TEST(what_opencl_lacks_is_named_with_its_line, ANY_OPENCL) {
   ASSERT_REFUSED("static int odd(int n);\n"
                  "static int even(int n) { return n ? odd(n - 1) : 1; }\n"

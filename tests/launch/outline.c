@@ -27,6 +27,11 @@ TEST(functions_tables_and_types_are_listed_in_order, HOST_ONLY) {
                 "type real; type row; table w; table half; prototype f; function f; ");
 }
 
+TEST(objects_may_be_declared_together, HOST_ONLY) {
+  check_outline("extern double a, *b, c[2]; int f(void), d; int e, (g);",
+                "object a; object b; object c; unknown ; unknown ; ");
+}
+
 TEST(other_braces_are_not_function_bodies, HOST_ONLY) {
   check_outline("enum { N = 3 }; struct __attribute__((packed)) { int a; };\n"
                 "typedef struct { int x; } P; const P p = (P){1};",

@@ -6,6 +6,7 @@
 #define PRESSURE(energy) (gamma_less_one() * (energy))
 
 extern double gamma;
+double of_another_loop, big[50000][2];
 
 static REAL gamma_less_one(void);
 
