@@ -18,7 +18,7 @@ struct Kernel {
     void *symbol;
     /* As MIRRORED_KERNEL in kernels/prelude.h. */
     void (*generated)(void *const *buffers, const uint64_t *words, size_t group, size_t groups);
-    MirroredFunction own;
+    MirroredKernelFunction own;
   };
   Frames frames;
 };

@@ -40,7 +40,7 @@ MirroredStatus host_launch(Device *device, Kernel *kernel, const Launch *launch,
 enum { SHARES_PER_THREAD = 8 }; /* so that a thread that falls behind can be helped */
 
 typedef struct {
-  MirroredFunction function;
+  MirroredKernelFunction function;
   const GridLaunch *launch;
   size_t pieces[GRID_AXES];
 } Shares;

@@ -29,7 +29,7 @@ MIRRORED_API MirroredStatus mirrored_parloop_set_flags(MirroredParloop *loop,
 
 /* The whole program for the active side and the arguments so far. Nothing is compiled, so it works
  * for a source that has errors. The text belongs to the loop, until the next such call. */
-MIRRORED_API MirroredStatus mirrored_parloop_source(MirroredParloop *loop, const char **source);
+MIRRORED_API MirroredStatus mirrored_parloop_program(MirroredParloop *loop, const char **text);
 
 MIRRORED_END_DECLS
 

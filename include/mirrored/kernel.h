@@ -17,7 +17,8 @@ typedef struct {
 
 /* arguments[i] is the address of a scalar, or of an array's first element; NULL if it has none.
  * Several threads call it at once, and it must not call this library. */
-typedef void (*MirroredFunction)(const MirroredShare *share, void *const *arguments, void *user);
+typedef void (*MirroredKernelFunction)(const MirroredShare *share, void *const *arguments,
+                                       void *user);
 
 /* name is that of the function in each source. */
 MIRRORED_API MirroredStatus mirrored_kernel_create(MirroredContext *context, const char *name,
@@ -36,7 +37,8 @@ MIRRORED_API MirroredStatus mirrored_kernel_set_source(MirroredKernel *kernel,
 
 /* Runs in place of any C source, and needs no compiler. NULL removes it. */
 MIRRORED_API MirroredStatus mirrored_kernel_set_function(MirroredKernel *kernel,
-                                                         MirroredFunction function, void *user);
+                                                         MirroredKernelFunction function,
+                                                         void *user);
 
 /* These two add the next argument, or replace an earlier one, which compiles nothing while its kind
  * and type stay the same. The kernel keeps the array's storage alive. access is as for a pointer:
@@ -51,7 +53,7 @@ MIRRORED_API MirroredStatus mirrored_kernel_define(MirroredKernel *kernel, const
                                                    const char *value);
 MIRRORED_API MirroredStatus mirrored_kernel_set_flags(MirroredKernel *kernel,
                                                       MirroredLanguage language, const char *flags);
-MIRRORED_API MirroredStatus mirrored_kernel_source(MirroredKernel *kernel, const char **source);
+MIRRORED_API MirroredStatus mirrored_kernel_program(MirroredKernel *kernel, const char **text);
 
 /* grid counts work-items in each of 1 to 3 dimensions, of which the first is x. Each extent of
  * group divides the grid's; with NULL the library chooses. Compiles on first use; may return before

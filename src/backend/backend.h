@@ -114,7 +114,7 @@ typedef struct {
   /* For MIRRORED_LANGUAGE_C, whose kernels are MirroredFunctions. With a function there is no
    * Kernel. */
   void *const *arguments;
-  MirroredFunction function;
+  MirroredKernelFunction function;
   void *user;
 } GridLaunch;
 

@@ -64,7 +64,7 @@ MirroredStatus mirrored_kernel_set_source(MirroredKernel *kernel, MirroredLangua
   return outdate(kernel, MIRRORED_OK);
 }
 
-MirroredStatus mirrored_kernel_set_function(MirroredKernel *kernel, MirroredFunction function,
+MirroredStatus mirrored_kernel_set_function(MirroredKernel *kernel, MirroredKernelFunction function,
                                             void *user) {
   REQUIRE(kernel);
   kernel->function = function;

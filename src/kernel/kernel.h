@@ -26,7 +26,7 @@ struct MirroredKernel {
   References references;
   MirroredContext *context;
   char *name, *sources[LANGUAGE_COUNT];
-  MirroredFunction function;
+  MirroredKernelFunction function;
   void *user;
   Settings settings;
   size_t count;

@@ -3,6 +3,7 @@
  * Its body starts with assertions about the parameters, and then moves each pointer to its view.
  *
  * Every definition of the name is treated alike, since an #if may choose among several. */
+#include "base/numbers.h"
 #include "kernel/kernel.h"
 #include "launch/tokens.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   const Token *name;       /* NULL if it has none */
   const Token *star;       /* its last * or its first [, else NULL */
   const Token *self_const; /* a const after that *, which is the pointer's own */
+  size_t rank;             /* the subscripts that reach a number: 2 for x[4][2] and (*x)[2] */
 } Parameter;
 
 static void copy_up_to(Rewriter *rewriter, const char *place) {
@@ -40,9 +42,10 @@ static Parameter read_parameter(const Token *begin, const Token *close) {
   for (const Token *token = begin; (token = after_attributes(token)) < parameter.end; token++) {
     if (token_is(token, "[")) {
       if (!parameter.star) parameter.star = token;
+      for (; token_is(token, "["); token = token->last + 1) parameter.rank++;
       break;
     }
-    if (token_is(token, "*")) parameter = (Parameter){begin, parameter.end, NULL, token, NULL};
+    if (token_is(token, "*")) parameter = (Parameter){begin, parameter.end, NULL, token, NULL, 1};
     if (token_is(token, "const") && parameter.star) parameter.self_const = token;
     if (token->kind == TOKEN_WORD && token > begin &&
         !token_is_among(token, " const volatile restrict __restrict __restrict__ char short int "
@@ -78,8 +81,15 @@ static size_t read_parameters(Rewriter *rewriter, const Token *open, Parameter *
 
 /* ---- Assertions ---- */
 
+static bool needs_offset(const Rewriter *rewriter, size_t index) {
+  return !rewriter->device->buffers_are_addresses &&
+         argument_is_array(&rewriter->kernel->arguments[index]);
+}
+
 /* What is wrong with a parameter, where its words show it; else NULL. */
-static const char *find_fault(const Parameter *parameter, const KernelArgument *argument) {
+static const char *find_fault(const Rewriter *rewriter, const Parameter *parameter, size_t index) {
+  const KernelArgument *argument = &rewriter->kernel->arguments[index];
+  if (!parameter->name && needs_offset(rewriter, index)) return "has no name that is written out";
   if (!parameter->star) return NULL;
   if (!argument_is_array(argument)) return "is a pointer";
   if (has_word(parameter, " local __local ")) return "points into __local memory";
@@ -95,18 +105,21 @@ static void write_condition(const Parameter *parameter, const KernelArgument *ar
   const TypeInfo *type = type_info(argument->type);
   int length = (int)parameter->name->length;
   const char *name = parameter->name->text;
-  const char *star = argument_is_array(argument) ? "*" : "";
-  text_printf(text, "(MIRRORED_TYPE_OF(%s%.*s) == %d", star, length, name, (int)type->part);
+  static const char stars[] = "********";
+  int rank = argument_is_array(argument) ? (int)size_max(parameter->rank, 1) : 0;
+  text_printf(text, "(MIRRORED_TYPE_OF(%.*s%.*s) == %d", rank, stars, length, name,
+              (int)type->part);
   if (argument_is_array(argument) || type->kind == KIND_COMPLEX)
-    text_printf(text, " || MIRRORED_TYPE_OF(%s%.*s) == -1", star, length, name);
+    text_printf(text, " || MIRRORED_TYPE_OF(%.*s%.*s) == -1", rank, stars, length, name);
   text_add(text, ")");
   if (!argument_is_array(argument))
     text_printf(text, " && sizeof %.*s == %zu", length, name, type->size);
 }
 
-static void write_assertion(const Parameter *parameter, size_t index,
-                            const KernelArgument *argument, Text *text) {
-  const char *fault = find_fault(parameter, argument);
+static void write_assertion(const Rewriter *rewriter, const Parameter *parameter, size_t index) {
+  const KernelArgument *argument = &rewriter->kernel->arguments[index];
+  Text *text = rewriter->text;
+  const char *fault = find_fault(rewriter, parameter, index);
   if (!fault && (!parameter->name || has_word(parameter, " void "))) return;
   text_add(text, " MIRRORED_REQUIRE(");
   if (fault) {
@@ -120,11 +133,6 @@ static void write_assertion(const Parameter *parameter, size_t index,
 }
 
 /* ---- The function ---- */
-
-static bool needs_offset(const Rewriter *rewriter, size_t index) {
-  return !rewriter->device->buffers_are_addresses &&
-         argument_is_array(&rewriter->kernel->arguments[index]);
-}
 
 static void rewrite_head(Rewriter *rewriter, const Parameter *parameters, const Token *close) {
   for (size_t i = 0; i < rewriter->kernel->count; i++) {
@@ -140,8 +148,7 @@ static void rewrite_head(Rewriter *rewriter, const Parameter *parameters, const 
 
 static void start_body(const Rewriter *rewriter, const Parameter *parameters) {
   const MirroredKernel *kernel = rewriter->kernel;
-  for (size_t i = 0; i < kernel->count; i++)
-    write_assertion(&parameters[i], i, &kernel->arguments[i], rewriter->text);
+  for (size_t i = 0; i < kernel->count; i++) write_assertion(rewriter, &parameters[i], i);
   for (size_t i = 0; i < kernel->count; i++) {
     const Parameter *parameter = &parameters[i];
     if (!needs_offset(rewriter, i) || !parameter->name) continue;
@@ -182,7 +189,7 @@ static void rewrite_all(Rewriter *rewriter, const Token *token) {
   text_add(rewriter->text, "\n\n"); /* two, in case the text ends in a backslash */
 }
 
-/* A MirroredFunction that calls the user's. */
+/* A MirroredKernelFunction that calls the user's. */
 static void write_entry(const Rewriter *rewriter) {
   const MirroredKernel *kernel = rewriter->kernel;
   Text *text = rewriter->text;
@@ -218,8 +225,9 @@ MirroredStatus kernel_rewrite(const MirroredKernel *kernel, const DeviceProperti
   Tokens tokens;
   TRY(tokens_split(source, &tokens));
   Rewriter rewriter = {kernel, device, &program->text, tokens.text, false, false};
-  text_printf(&program->text, "%s\n#line 1 \"the source of %s\"\n", device->own_prelude,
-              kernel->name);
+  /* PoCL renames each built-in function, such as step, by a macro. */
+  text_printf(&program->text, "%s\n#undef %s\n#line 1 \"the source of %s\"\n", device->own_prelude,
+              kernel->name, kernel->name);
   rewrite_all(&rewriter, tokens.code);
   bool is_c = device->language == MIRRORED_LANGUAGE_C;
   if (!rewriter.is_defined) {

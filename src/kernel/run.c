@@ -43,15 +43,15 @@ static MirroredStatus build(const MirroredKernel *kernel, Executor *executor, Bu
   return status;
 }
 
-MirroredStatus mirrored_kernel_source(MirroredKernel *kernel, const char **source) {
-  REQUIRE(source);
-  *source = NULL;
+MirroredStatus mirrored_kernel_program(MirroredKernel *kernel, const char **text) {
+  REQUIRE(text);
+  *text = NULL;
   REQUIRE(kernel);
   Executor *executor = context_executor(kernel->context, context_active_side(kernel->context));
   Text users = {0};
   ProgramSource program = {0};
   MirroredStatus status = generate(kernel, executor_properties(executor), &users, &program);
-  if (status == MIRRORED_OK) *source = settings_show(&kernel->settings, &program.text);
+  if (status == MIRRORED_OK) *text = settings_show(&kernel->settings, &program.text);
   text_free(&program.text);
   text_free(&users);
   return kernel_status(kernel, status);

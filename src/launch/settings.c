@@ -95,8 +95,7 @@ MirroredStatus settings_set_flags(Settings *settings, MirroredLanguage language,
 }
 
 static bool names_files(const char *flags) {
-  static const char *const starts[] = {"-I",      "-include",  "-imacros",      "-isystem",
-                                       "-iquote", "--include", "--pre-include", "@"};
+  static const char *const starts[] = {"-I", "-i", "-L", "--include", "--pre-include", "@"};
   for (; *flags; flags = strchr(flags, ' ') + 1)
     for (size_t i = 0; i < COUNT_OF(starts); i++)
       if (strncmp(flags, starts[i], strlen(starts[i])) == 0) return true;

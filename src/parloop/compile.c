@@ -47,16 +47,16 @@ MirroredStatus loop_compile(const MirroredParloop *loop, Executor *executor, Pre
   return MIRRORED_OK;
 }
 
-MirroredStatus mirrored_parloop_source(MirroredParloop *loop, const char **source) {
-  REQUIRE(source);
-  *source = NULL;
+MirroredStatus mirrored_parloop_program(MirroredParloop *loop, const char **text) {
+  REQUIRE(text);
+  *text = NULL;
   REQUIRE(loop);
   MirroredContext *context = loop->signature.set->context;
   Layout layout;
   ProgramSource program = {0};
   MirroredStatus status =
       generate(loop, context_executor(context, context_active_side(context)), &layout, &program);
-  if (status == MIRRORED_OK) *source = settings_show(&loop->settings, &program.text);
+  if (status == MIRRORED_OK) *text = settings_show(&loop->settings, &program.text);
   text_free(&program.text);
   return loop_status(loop, status);
 }

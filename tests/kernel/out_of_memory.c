@@ -34,7 +34,7 @@ static void tell_story(MirroredContext *context) {
   STEP(mirrored_kernel_define(kernel, "A", "2"));
   STEP(mirrored_kernel_set_flags(kernel, language, "-DB=3"));
   STEP(mirrored_kernel_set_array(kernel, 0, x, MIRRORED_READ_WRITE));
-  STEP(mirrored_kernel_source(kernel, &program));
+  STEP(mirrored_kernel_program(kernel, &program));
   STEP(mirrored_kernel_run(kernel, 1, (size_t[]){1}, NULL));
   STEP(mirrored_kernel_destroy(kernel));
   STEP(mirrored_array_read(x, sizeof value, &value));

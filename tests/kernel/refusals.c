@@ -11,16 +11,16 @@ TEST(a_missing_language_is_named, ANY_DEVICE) {
   ASSERT_OK(mirrored_kernel_set_source(kernel, language, NULL));
   ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, own_run(kernel, 1), "kernel \"own\"", names[language],
                mirrored_context_device_name(test_context()));
-  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, mirrored_kernel_source(kernel, &source),
+  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, mirrored_kernel_program(kernel, &source),
                names[language]);
   ck_assert_ptr_null(source);
   ASSERT_COPIED(0, 0);
 }
 
 TEST(each_argument_that_does_not_fit_its_parameter_is_named, ANY_DEVICE) {
-  MirroredKernel *kernel = own_kernel(
-      "GLOBAL real *a, int b, GLOBAL float *c, GLOBAL const double *d, float e, GLOBAL unsigned *f",
-      "");
+  MirroredKernel *kernel = own_kernel("GLOBAL real *a, int b, GLOBAL float *c, GLOBAL const double "
+                                      "*d, float e, GLOBAL unsigned (*f)[2]",
+                                      "");
   MirroredArray *x = TEST_DOUBLES(1);
   ASSERT_OK(mirrored_kernel_define(kernel, "real", "float"));
   ASSERT_OK(mirrored_kernel_set_array(kernel, 0, x, MIRRORED_READ));
@@ -40,6 +40,14 @@ TEST(each_argument_that_does_not_fit_its_parameter_is_named, ANY_DEVICE) {
   ASSERT_COPIED(0, 0);
 }
 
+/* It could not be moved to the start of a view. */
+TEST(a_parameter_that_a_macro_writes_is_refused_on_opencl, OCLGRIND_ONLY) {
+  MirroredKernel *kernel = own_kernel("PARAMETER", "x[i] = 1;");
+  ASSERT_OK(mirrored_kernel_define(kernel, "PARAMETER", "__global double *x"));
+  ASSERT_OK(mirrored_kernel_set_array(kernel, 0, TEST_DOUBLES(1), MIRRORED_WRITE));
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, own_run(kernel, 1), "has no name that is written out");
+}
+
 TEST(a_wrong_number_of_arguments_is_refused, QUICK_COMPILERS) {
   MirroredKernel *kernel = own_axpy(1, TEST_DOUBLES(1), TEST_DOUBLES(2));
   ASSERT_OK(mirrored_kernel_set_scalar(kernel, 3, MIRRORED_INT32, mirrored_scalar_integer(1)));
@@ -54,7 +62,7 @@ TEST(an_error_has_the_user_s_line_and_the_program_can_be_read, ANY_DEVICE) {
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, own_run(kernel, 1), "undeclared",
                test_runs_on(OCLGRIND_ONLY) ? "own" : "the source of own:3:");
   const char *source = NULL;
-  ASSERT_OK(mirrored_kernel_source(kernel, &source));
+  ASSERT_OK(mirrored_kernel_program(kernel, &source));
   ck_assert_ptr_nonnull(strstr(source, "#define SPARE 1\n"));
   ck_assert_ptr_nonnull(strstr(source, "x[i] = undeclared;"));
 }

@@ -186,3 +186,13 @@ TEST(a_group_shares_memory_in_the_device_s_own_words, ANY_OPENCL | ANY_CUDA) {
                mirrored_kernel_run(kernel, 1, (size_t[]){4}, (size_t[]){4}), "\"turn\"",
                test_runs_on(ANY_CUDA) ? "allows this kernel 2" : "requires 2 by 1 by 1");
 }
+
+TEST(a_kernel_may_have_the_name_of_a_built_in_function, DRIVER_ONLY) {
+  MirroredKernel *kernel = own_empty("step");
+  MirroredArray *x = TEST_DOUBLES(1, 2);
+  ASSERT_OK(mirrored_kernel_set_source(kernel, MIRRORED_LANGUAGE_OPENCL,
+                                       "__kernel void step(__global double *x) { *x = 3; }"));
+  ASSERT_OK(mirrored_kernel_set_array(kernel, 0, test_view(x, 1, 1), MIRRORED_WRITE));
+  ASSERT_OK(own_run(kernel, 1));
+  ASSERT_VALUES(x, 1, 3);
+}

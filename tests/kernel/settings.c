@@ -40,7 +40,7 @@ TEST(the_program_can_be_read_though_it_does_not_compile, ANY_DEVICE) {
   ASSERT_OK(mirrored_parloop_define(loop, "N", "\"%s\""));
   ASSERT_OK(mirrored_parloop_define(loop, "N2", NULL));
   const char *program = NULL;
-  ASSERT_OK(mirrored_parloop_source(loop, &program));
+  ASSERT_OK(mirrored_parloop_program(loop, &program));
   ck_assert_ptr_nonnull(strstr(program, "#define N \"%s\"\n#define N3 \n"));
   ck_assert_ptr_nonnull(strstr(program, "no such thing"));
   ck_assert_ptr_nonnull(strstr(program, "mirrored_run"));
