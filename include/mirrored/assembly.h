@@ -79,7 +79,8 @@ MIRRORED_API MirroredStatus mirrored_parloop_set_matrix(MirroredParloop *loop, s
                                                         MirroredMatrix *matrix);
 
 /* Collective. The loops between these two, which must take the matrix by INC, share one exchange at
- * the end. Until then its rows lack other ranks' parts. */
+ * the end. Until then its rows lack other ranks' parts, which a write to its values does not clear:
+ * fill it with zeros first. */
 MIRRORED_API MirroredStatus mirrored_matrix_assembly_begin(MirroredMatrix *matrix);
 MIRRORED_API MirroredStatus mirrored_matrix_assembly_end(MirroredMatrix *matrix);
 

@@ -84,10 +84,11 @@ static MirroredStatus fail_too_large(const Signature *signature, const Passed *p
       size_max(argument->columns, argument->components),
       range_size(passed->arguments) > 1 ? " and those joined to it" : "",
       is_scratch ? MAX_SCRATCH_BYTES >> 20 : MAX_STACK_BYTES >> 10, is_scratch ? "MiB" : "KiB",
-      could_move ? "; so large an argument is kept off the stack if no macro hides its parameter "
-                   "and, on OpenCL, its pointer can be followed, "
-                   "and a READ Global has no limit if its parameter is also const"
-                 : "");
+      could_move
+          ? "; so large an argument is kept off the stack unless a macro hides its parameter "
+            "or, on OpenCL, its pointer is returned, chosen by ?:, stored in an array or a "
+            "struct, or given to a macro; a READ Global then has no limit if its parameter is const"
+          : "");
 }
 
 /* A cell's rows are worked out on the stack, from offsets that OpenCL keeps in constant memory. */

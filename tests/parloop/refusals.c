@@ -240,5 +240,5 @@ TEST(the_arguments_of_one_element_have_a_limit, ANY_DEVICE) {
   /* Behind a macro, a parameter cannot be given a place in a buffer. */
   ASSERT_REFUSED(
       RUN(set, "look", "#define HEAD void look(const double *table)\nHEAD {}", GLOBAL(READ, large)),
-      "512 KiB", "if its parameter is also const");
+      "512 KiB", "if its parameter is const");
 }
