@@ -10,6 +10,9 @@ if cuda_headers_dep.found()
   cuda_double_stamp = custom_target(output: 'double.stamp', command: stamp, depends: cuda_double)
 endif
 
+# Runs that compile the same kernels must not start together, so one of them goes later.
+device_priorities = {'debug': -1, 'opencl-separate': -1}
+
 subdir('examples')
 
 if not check_dep.found()
@@ -67,6 +70,7 @@ foreach program : test_programs
         env: {'TEST_DEVICE': resource + options},
         depends: device == 'cuda' ? cuda_stamp : [],
         suite: [program.get('suite', program['name']), device],
+        priority: options == '' ? device_priorities.get(device, 0) : 0,
         timeout: 600,
       )
     endforeach

@@ -101,6 +101,7 @@ foreach entry : program_tests
     env: program_variables + {'TEST_DEVICE': program_devices[entry[1]]},
     depends: program_targets,
     suite: entry[1] == 'cuda' ? ['examples', 'cuda'] : 'examples',
+    priority: device_priorities.get(entry[1], 0),
     timeout: 300,
   )
 endforeach

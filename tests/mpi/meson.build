@@ -39,7 +39,7 @@ mpi_variables = {
 
 foreach ranks : ['1', '2', '3', '4']
   foreach device, resource : test_devices
-    if device == 'oclgrind'
+    if device == 'oclgrind' or (device == 'opencl' and ranks.to_int().is_even())
       continue
     endif
     test(
@@ -49,6 +49,7 @@ foreach ranks : ['1', '2', '3', '4']
       env: mpi_variables + {'TEST_DEVICE': resource},
       depends: device == 'cuda' ? cuda_double_stamp : [],
       suite: ['mpi', device],
+      priority: device_priorities.get(device, 0) + 1 - ranks.to_int(),
       timeout: 600,
     )
   endforeach

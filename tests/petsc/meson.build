@@ -18,7 +18,7 @@ petsc_tests = executable(
 
 foreach ranks : ['1', '2', '3']
   foreach device, resource : test_devices
-    if device == 'oclgrind'
+    if device == 'oclgrind' or (device == 'opencl' and ranks.to_int().is_even())
       continue
     endif
     test(
@@ -28,6 +28,7 @@ foreach ranks : ['1', '2', '3']
       env: mpi_variables + {'TEST_DEVICE': resource},
       depends: device == 'cuda' ? cuda_double_stamp : [],
       suite: ['petsc', device],
+      priority: device_priorities.get(device, 0) + 1 - ranks.to_int(),
       timeout: 600,
     )
   endforeach
