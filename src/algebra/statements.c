@@ -59,7 +59,7 @@ static MirroredStatus write_program(Element *element, const Signature *signature
         (ElementArgument){.type = signature->slots[i].type, .components = 1};
   element->unrolls = sweep_is_chunked(executor);
   size_t roomy_group_size = executor->group_size;
-  TRY(locals_estimate_element(executor, element, "", &roomy_group_size));
+  TRY(locals_estimate_element(executor, element, source, &roomy_group_size));
   TRY(locals_check_group(executor_properties(executor), executor->group_size, roomy_group_size));
   TRY(generate_head(source, executor, signature, element_uses_complex(element)));
   element_declare(element, &source->text);

@@ -19,9 +19,9 @@ static MirroredStatus generate(const MirroredKernel *kernel, const DevicePropert
 }
 
 static MirroredStatus compile(const MirroredKernel *kernel, Executor *executor, const char *source,
-                              const ProgramSource *program, Built *built) {
+                              ProgramSource *program, Built *built) {
   Kernels kernels;
-  TRY(locals_estimate(executor, source, program->flags, kernel->name, &built->roomy_group_size));
+  TRY(locals_estimate(executor, source, kernel->name, program, &built->roomy_group_size));
   TRY(programs_from_source(&executor->programs, program, &kernels));
   built->entry = kernels.run;
   return locals_inspect(executor, built->entry, &built->facts);

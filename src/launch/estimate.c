@@ -1,17 +1,18 @@
 #include "launch/estimate.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
 #include "launch/evaluate.h"
 #include "launch/preview.h"
 
-typedef enum { NAMES_TYPE, NAMES_TAG, NAMES_CONSTANT, NAMES_FUNCTION } NameKind;
+typedef enum { NAMES_TYPE, NAMES_TAG, NAMES_CONSTANT, NAMES_FUNCTION, NAMES_VARIABLE } NameKind;
 
 typedef struct {
   NameKind kind;
   const Token *token;
-  size_t number;     /* its bytes, or a constant's value */
+  size_t number;     /* its bytes, those of a variable's element, or a constant's value */
   const Token *body; /* a function's {, until it has been read */
 } Name;
 
@@ -19,6 +20,8 @@ typedef struct {
   Meanings meanings;
   Name *names; /* with room for every word; there are no scopes, and the last counts */
   size_t count, room;
+  size_t depth; /* of functions and structs round what is being read */
+  const Token *unsized;
 } Reader;
 
 /* What comes before the first name of a declaration. */
@@ -28,6 +31,7 @@ typedef struct {
 } Specifiers;
 
 static size_t read_block(Reader *reader, const Token *token, const Token *end);
+static size_t read_body(Reader *reader, const Token *brace);
 
 /* Sizes stop at SIZE_MAX. */
 
@@ -99,7 +103,7 @@ static size_t read_tagged(Reader *reader, const Token **at) {
   }
   *at = brace->last;
   if (is_enum) read_enumerators(reader, brace);
-  size_t bytes = is_enum ? sizeof(int) : size_max(read_block(reader, brace + 1, brace->last), 1);
+  size_t bytes = is_enum ? sizeof(int) : size_max(read_body(reader, brace), 1);
   add(reader, (Name){NAMES_TAG, tag, bytes, NULL});
   return bytes;
 }
@@ -148,7 +152,7 @@ static size_t size_of(const Meanings *meanings, const Token *bracket) {
 
 /* ---- Declarations ---- */
 
-/* That of `[]` comes from the initialiser. 1 if it is not known. */
+/* That of `[]` comes from the initialiser. 0 if it is not known. */
 static size_t read_extent(const Reader *reader, const Token *bracket) {
   const Token *token = bracket + 1;
   if (token == bracket->last) {
@@ -156,7 +160,28 @@ static size_t read_extent(const Reader *reader, const Token *bracket) {
     return token_is(token + 1, "{") ? size_max(token_count_items(token + 1), 1) : 1;
   }
   Value value = evaluate(&reader->meanings, &token);
-  return value.is_known && value.number > 0 ? (size_t)value.number : 1;
+  if (!value.is_known || token != bracket->last) return 0;
+  return value.number > 0 ? (size_t)value.number : 1;
+}
+
+/* Of a variable with any subscripts or stars, in brackets or not. Leaves *at after it. */
+static size_t size_of_value(const Meanings *meanings, const Token **at) {
+  const Reader *reader = (const Reader *)meanings;
+  const Token *start = *at, *token = start + token_is(start, "(");
+  size_t subscripts = 0;
+  for (; token_is(token, "*"); token++) subscripts++;
+  const Name *variable = find(reader, NAMES_VARIABLE, token);
+  if (!variable) return 0;
+  for (token++; token_is(token, "["); token = token->last + 1) subscripts++;
+  if (token_is(start, "(") && token++ != start->last) return 0;
+  *at = token;
+  /* Its own extents can name only what was declared before it. */
+  Reader earlier = *reader;
+  earlier.count = (size_t)(variable - reader->names);
+  size_t bytes = variable->number, axis = 0;
+  for (token = variable->token + 1; token_is(token, "["); token = token->last + 1)
+    if (axis++ >= subscripts) bytes = product(bytes, read_extent(&earlier, token));
+  return subscripts <= axis ? bytes : 0;
 }
 
 /* Leaves *at after the name and its extents, and returns the bytes that it takes of the stack. */
@@ -167,8 +192,14 @@ static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token
     bytes = sizeof(void *);
   const Token *name = token;
   if (name->kind != TOKEN_WORD || (token_is(name + 1, "(") && !is_attribute(name))) return 0;
-  for (token++; token_is(token, "["); token = token->last + 1)
-    bytes = product(bytes, read_extent(reader, token));
+  const size_t element_bytes = bytes;
+  const bool counts = specifiers.is_typedef || (reader->depth && !specifiers.is_elsewhere);
+  for (token++; token_is(token, "["); token = token->last + 1) {
+    const size_t extent = read_extent(reader, token);
+    if (!extent && counts && !reader->unsized) reader->unsized = name;
+    bytes = product(bytes, size_max(extent, 1));
+  }
+  if (!specifiers.is_typedef) add(reader, (Name){NAMES_VARIABLE, name, element_bytes, NULL});
   while (is_attribute(token)) token = token[1].last + 1;
   *at = token;
   if (specifiers.is_typedef) {
@@ -208,6 +239,13 @@ static size_t read_block(Reader *reader, const Token *token, const Token *end) {
   return bytes;
 }
 
+static size_t read_body(Reader *reader, const Token *brace) {
+  reader->depth++;
+  size_t bytes = read_block(reader, brace + 1, brace->last);
+  reader->depth--;
+  return bytes;
+}
+
 /* ---- Functions ---- */
 
 static size_t function_bytes(Reader *reader, const Token *name) {
@@ -215,7 +253,7 @@ static size_t function_bytes(Reader *reader, const Token *name) {
   if (!function || !function->body) return function ? function->number : 0;
   const Token *body = function->body;
   function->body = NULL;
-  size_t bytes = read_block(reader, body + 1, body->last);
+  size_t bytes = read_body(reader, body);
   for (const Token *token = body; token < body->last; token++)
     if (token_is(token + 1, "(")) bytes = sum(bytes, function_bytes(reader, token));
   return function->number = bytes;
@@ -239,17 +277,22 @@ static void read_file(Reader *reader, const Token *token) {
   }
 }
 
-static MirroredStatus estimate_preview(const char *preview, const char *function, size_t *bytes) {
+static MirroredStatus estimate_preview(const char *preview, const char *function,
+                                       Estimate *estimate) {
   Tokens tokens;
   TRY(tokens_split(preview, &tokens));
   size_t room = 1;
   for (const Token *token = tokens.code; token->kind != TOKEN_END; token++)
-    room += token->kind == TOKEN_WORD;
-  Reader reader = {{value_of, size_of}, calloc(room, sizeof(Name)), 0, room};
+    room += token->kind == TOKEN_WORD ? 2 : 0;
+  Reader reader = {{value_of, size_of, size_of_value}, calloc(room, sizeof(Name)), .room = room};
   MirroredStatus status = reader.names ? MIRRORED_OK : FAIL_HOST_MEMORY("a kernel's names");
   if (reader.names) {
     read_file(&reader, tokens.code);
-    *bytes = function_bytes(&reader, &(Token){function, strlen(function), TOKEN_WORD, NULL});
+    estimate->bytes =
+        function_bytes(&reader, &(Token){function, strlen(function), TOKEN_WORD, NULL});
+    if (reader.unsized)
+      snprintf(estimate->unsized, sizeof estimate->unsized, "%.*s", (int)reader.unsized->length,
+               reader.unsized->text);
   }
   free(reader.names);
   tokens_free(&tokens);
@@ -268,14 +311,15 @@ static void write_defined_flags(const char *flags, Text *text) {
 }
 
 MirroredStatus estimate_locals(const char *source, const char *flags, const char *function,
-                               size_t *bytes) {
+                               Estimate *estimate) {
+  *estimate = (Estimate){0};
   Text whole = {0};
   Text preview = {0};
   write_defined_flags(flags, &whole);
   text_add(&whole, source);
   MirroredStatus status = text_status(&whole);
   if (status == MIRRORED_OK) status = preview_write(text_string(&whole), &preview);
-  if (status == MIRRORED_OK) status = estimate_preview(text_string(&preview), function, bytes);
+  if (status == MIRRORED_OK) status = estimate_preview(text_string(&preview), function, estimate);
   text_free(&preview);
   text_free(&whole);
   return status;

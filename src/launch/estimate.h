@@ -5,10 +5,15 @@
 
 #include "base/error.h"
 
+typedef struct {
+  size_t bytes;
+  char unsized[64]; /* the first array with an extent that is not plain arithmetic, or "" */
+} Estimate;
+
 /* source is C or OpenCL C, and flags are as in Source. Every declaration counts, and a function
  * once for each place that calls it, as if the compiler let nothing share its place. Static
- * tables do not count, and an extent that is not plain arithmetic counts as 1. */
+ * tables do not count, and an extent that is not known counts as 1. */
 MirroredStatus estimate_locals(const char *source, const char *flags, const char *function,
-                               size_t *bytes);
+                               Estimate *estimate);
 
 #endif

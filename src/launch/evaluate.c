@@ -62,6 +62,10 @@ static Value read_operand(const Meanings *meanings, const Token **at) {
   if (token->kind == TOKEN_END) return unknown;
   *at = token->last + 1;
   if (token->kind == TOKEN_NUMBER) return known(strtoull(token->text, NULL, 0));
+  if (token_is(token, "sizeof") && meanings->size_of_value) {
+    size_t bytes = meanings->size_of_value(meanings, at);
+    if (bytes) return known(bytes);
+  }
   if (token_is(token, "sizeof") && token_is(token + 1, "(")) {
     *at = token[1].last + 1;
     size_t bytes = meanings->size_of(meanings, token + 1);

@@ -9,11 +9,14 @@ typedef struct {
   int64_t number;
 } Value;
 
-/* What words mean. size_of gives the bytes of the type that fills a pair of brackets, else 0. */
+/* What words mean. size_of gives the bytes of the type that fills a pair of brackets, else 0.
+ * size_of_value, which may be NULL, does likewise for the operand of a sizeof, and moves past it.
+ */
 typedef struct Meanings Meanings;
 struct Meanings {
   Value (*value_of)(const Meanings *meanings, const Token *word);
   size_t (*size_of)(const Meanings *meanings, const Token *bracket);
+  size_t (*size_of_value)(const Meanings *meanings, const Token **at);
 };
 
 /* Reads one expression, and leaves *token after it. Arithmetic wraps at 64 bits. */

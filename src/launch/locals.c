@@ -9,27 +9,33 @@ static MirroredStatus check(const DeviceProperties *device, const char *about, s
                        about, bytes, device->name, device->locals.bytes);
 }
 
-MirroredStatus locals_estimate(const Executor *executor, const char *source, const char *flags,
-                               const char *function, size_t *group_size) {
+MirroredStatus locals_estimate(const Executor *executor, const char *source, const char *function,
+                               ProgramSource *program, size_t *group_size) {
   const DeviceProperties *device = executor_properties(executor);
   if (device->locals.is_measured) return MIRRORED_OK;
-  size_t bytes = 0;
-  TRY(estimate_locals(source, flags, function, &bytes));
-  TRY(check(device, "an estimated ", bytes));
-  while (device->locals.is_per_group && bytes > device->locals.bytes / *group_size)
+  Estimate estimate;
+  TRY(estimate_locals(source, program->flags ? program->flags : "", function, &estimate));
+  TRY(check(device, "an estimated ", estimate.bytes));
+  if (device->locals.is_per_group && *estimate.unsized)
+    text_printf(&program->text,
+                "\n#error the size of array \"%s\" cannot be read from the source, and this device "
+                "would not notice a "
+                "stack overflow: write its extents as plain arithmetic on constants\n",
+                estimate.unsized);
+  while (device->locals.is_per_group && estimate.bytes > device->locals.bytes / *group_size)
     *group_size /= 2;
   return MIRRORED_OK;
 }
 
 MirroredStatus locals_estimate_element(const Executor *executor, const Element *element,
-                                       const char *flags, size_t *group_size) {
+                                       ProgramSource *program, size_t *group_size) {
   if (executor_properties(executor)->locals.is_measured) return MIRRORED_OK;
   Text text = {0};
   text_add(&text, "#define MIRRORED_ESTIMATE\n");
   element_define(element, &text);
   MirroredStatus status = text_status(&text);
   if (status == MIRRORED_OK)
-    status = locals_estimate(executor, text_string(&text), flags, "mirrored_element", group_size);
+    status = locals_estimate(executor, text_string(&text), "mirrored_element", program, group_size);
   text_free(&text);
   return status;
 }

@@ -136,7 +136,7 @@ static MirroredStatus test(const Preview *preview, const Token *word, const Toke
   if (status == MIRRORED_OK) status = tokens_split(text.data, &tokens);
   if (status == MIRRORED_OK) {
     const Token *token = tokens.code;
-    *value = evaluate(&(Meanings){value_in_condition, size_in_condition}, &token);
+    *value = evaluate(&(Meanings){value_in_condition, size_in_condition, NULL}, &token);
     value->is_known &= token->kind == TOKEN_END;
     tokens_free(&tokens);
   }

@@ -12,7 +12,7 @@ static MirroredStatus write_program(const MirroredParloop *loop, const Executor 
   MirroredStatus status = element_keep_named(&element, program->flags);
   if (status == MIRRORED_OK) status = layout_choose(&loop->signature, executor, &element, layout);
   if (status == MIRRORED_OK)
-    status = locals_estimate_element(executor, &element, program->flags, &layout->group_size);
+    status = locals_estimate_element(executor, &element, program, &layout->group_size);
   if (status == MIRRORED_OK) {
     wrapper_write(&loop->signature, layout, executor, &element, program);
     status = text_status(&program->text);

@@ -44,15 +44,19 @@ static const struct {
      "__kernel __attribute__((a(1))) void f(void) { g(); x = g() + 1; }\n"
      "int g(void) { char a[7]; return g(); }",
      14},
+    {"static const int t[][2] = {{1, 2}, {3, 4}, {5, 6}};\n"
+     "void f(void) { short a[5], b[sizeof a * 2]; char c[sizeof(t) / sizeof t[0]][sizeof(**t)]; }",
+     10 + 40 + 12},
     {"void f(void) { double a[1L << 40][1L << 40], b[2]; }", SIZE_MAX},
 };
 
 TEST(each_way_of_declaring_is_counted, HOST_ONLY) {
   for (size_t i = 0; i < LENGTH(cases); i++) {
-    size_t bytes = 0;
-    ASSERT_OK(estimate_locals(cases[i].source, "-w -DFLAG=50 -D ON ", "f", &bytes));
-    ASSERT_THAT(bytes == cases[i].bytes, "%zu, not %zu, for %s", bytes, cases[i].bytes,
-                cases[i].source);
+    Estimate estimate;
+    ASSERT_OK(estimate_locals(cases[i].source, "-w -DFLAG=50 -D ON ", "f", &estimate));
+    ASSERT_THAT(estimate.bytes == cases[i].bytes, "%zu, not %zu, for %s", estimate.bytes,
+                cases[i].bytes, cases[i].source);
+    ck_assert_str_eq(estimate.unsized, strstr(cases[i].source, "#define N N") ? "a" : "");
   }
 }
 
@@ -62,10 +66,11 @@ TEST(a_damaged_source_is_left_to_the_compiler, HOST_ONLY) {
   for (size_t trial = 0; trial < 20000; trial++) {
     char source[512];
     snprintf(source, sizeof source, "%s", cases[trial % LENGTH(cases)].source);
-    size_t length = strlen(source), bytes = 0;
+    size_t length = strlen(source);
+    Estimate estimate;
     static const char marks[] = "(){}[];,#=\n ";
     for (size_t i = 0; i < trial % 5; i++)
       source[test_random(&state, length)] = marks[test_random(&state, sizeof marks)];
-    ASSERT_OK(estimate_locals(source, "-D ", "f", &bytes));
+    ASSERT_OK(estimate_locals(source, "-D ", "f", &estimate));
   }
 }

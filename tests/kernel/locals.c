@@ -147,3 +147,18 @@ TEST(an_expression_has_the_same_limit, ANY_DEVICE) {
                "local variables take", "the limit");
   ASSERT_COPIED(0, 0);
 }
+
+TEST(an_extent_that_is_not_a_number_cannot_overflow_a_drivers_stack, DRIVER_ONLY) {
+  MirroredArray *values = NULL;
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
+               mirrored_parloop_run(own_loop(
+                   "void element(double *x) { double a[999], b[sizeof a * 200]; *x = *a + *b; }",
+                   ELEMENTS, &values)),
+               "an estimated 12795192 bytes");
+  ASSERT_FAILS(
+      MIRRORED_ERROR_COMPILE,
+      mirrored_parloop_run(own_loop("#define JOIN(a, b) a##b\nenum { N1 = 4000000 };\n"
+                                    "void element(double *x) { double b[JOIN(N, 1)]; *x = *b; }",
+                                    ELEMENTS, &values)),
+      "array \"b\"", "plain arithmetic");
+}
