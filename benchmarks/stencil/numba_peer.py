@@ -6,32 +6,36 @@ Then a line with the number of a way runs it, and gets the seconds.
 
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numba
 import numpy as np
+
+Way = Callable[[np.ndarray, np.ndarray], None]
 
 tuned = numba.njit(parallel=True, fastmath=True, error_model="numpy", boundscheck=False)
 
 
 @numba.njit(inline="always")
-def byte_ninth(total):
+def byte_ninth(total: np.int16) -> np.int8:
     return np.int8(np.uint16(np.uint16(total + 9 * 128) // np.uint16(9)) - 128)
 
 
 @numba.njit(inline="always")
-def float_ninth(total):
+def float_ninth(total: np.float32) -> np.float32:
     return total * np.float32(1 / 9)
 
 
-def ways(widen, ninth):
+def ways(widen: type, ninth: Callable[[Any], np.number]) -> list[Way]:
     """Sums are cast at each step, or Numba would take them in 64 bits."""
 
     @numba.njit(inline="always")
-    def three(a, b, c):
+    def three(a: np.number, b: np.number, c: np.number) -> np.number:
         return widen(widen(a) + widen(b) + widen(c))
 
     @tuned
-    def by_rows(image, out):
+    def by_rows(image: np.ndarray, out: np.ndarray) -> None:
         height, width = image.shape
         for y in numba.prange(1, height - 1):
             above, row, below, result = image[y - 1], image[y], image[y + 1], out[y]
@@ -44,7 +48,7 @@ def ways(widen, ninth):
                 result[x + 1] = ninth(total)
 
     @tuned
-    def by_column_sums(image, out):
+    def by_column_sums(image: np.ndarray, out: np.ndarray) -> None:
         height, width = image.shape
         parts = 16 * numba.get_num_threads()
         for part in numba.prange(parts):
@@ -60,7 +64,7 @@ def ways(widen, ninth):
     return [by_rows, by_column_sums]
 
 
-def check(way, image, out):
+def check(way: Way, image: np.ndarray, out: np.ndarray) -> None:
     """Row by row, to need little memory."""
     out.fill(0)
     way(image, out)
@@ -72,7 +76,7 @@ def check(way, image, out):
             sys.exit(f"Numba's {way.__name__} is wrong in row {y}")
 
 
-def main():
+def main() -> None:
     dtype, size = np.dtype(sys.argv[1]), int(sys.argv[2])
     image = np.random.default_rng(1).integers(-128, 128, (size, size), np.int8).astype(dtype)
     out = np.empty_like(image)
