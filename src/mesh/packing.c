@@ -91,6 +91,7 @@ static void move_on_host(const Packing *packing, const RowList *list, char *data
   MirroredType type = packing->array->type;
   const size_t size = type_info(type)->size, width = range_size(packing->moved);
   const size_t bytes = width * size, stride = packing->components * size;
+  if (!data || !buffer) return; /* there are no rows */
   data += packing->moved.begin * size;
   if (packing->step == STEP_COMBINE) {
     for (size_t i = 0; i < list->count; i++)

@@ -13,7 +13,7 @@ TEST(a_new_dat_is_zeros_with_a_row_for_each_element, ANY_DEVICE) {
             !mirrored_dat_components(NULL));
   ck_assert_int_eq(mirrored_array_type(owned), MIRRORED_FLOAT32);
   ck_assert_int_eq(mirrored_array_ndim(owned), 2);
-  ck_assert_mem_eq(mirrored_array_shape(owned), ((size_t[]){3, 2}), 2 * sizeof(size_t));
+  ck_assert(mirrored_array_shape(owned)[0] == 3 && mirrored_array_shape(owned)[1] == 2);
   ASSERT_VALUES_ON(MIRRORED_DEVICE, owned, 0, 0, 0, 0, 0, 0);
   ASSERT_VALUES(mirrored_dat_local(dat), 0, 0, 0, 0, 0, 0);
   ASSERT_COPIED(0, 0);
