@@ -13,6 +13,8 @@ endif
 # Runs that compile the same kernels must not start together, so one of them goes later.
 device_priorities = {'debug': -1, 'opencl-separate': -1}
 
+# The suite `repeats` has slow runs that differ from others only in their kernels' shapes, their
+# simulator or their number of ranks. CI leaves them out under the sanitizers.
 subdir('examples')
 
 if not check_dep.found()
@@ -69,7 +71,9 @@ foreach program : test_programs
         program_file,
         env: {'TEST_DEVICE': resource + options},
         depends: device == 'cuda' ? cuda_stamp : [],
-        suite: [program.get('suite', program['name']), device],
+        suite: [program.get('suite', program['name']), device] + (
+          device == 'oclgrind' or (device == 'cuda' and options != '') ? ['repeats'] : []
+        ),
         priority: options == '' ? device_priorities.get(device, 0) : 0,
         timeout: 600,
       )
