@@ -112,6 +112,8 @@ static DM distributed_square(PetscInt side) {
   snprintf(faces, sizeof faces, "%d,%d", (int)side, (int)side);
   OK(PetscOptionsSetValue(NULL, "-dm_plex_box_faces", faces));
   OK(PetscOptionsSetValue(NULL, "-dm_plex_simplex", "false"));
+  /* Debian's PT-Scotch crashes under 64-bit indices. */
+  OK(PetscOptionsSetValue(NULL, "-petscpartitioner_type", "simple"));
   OK(DMPlexCreate(PETSC_COMM_WORLD, &plex));
   OK(DMSetFromOptions(plex));
   return plex;
