@@ -14,9 +14,11 @@ install_headers(
   'mirrored/memory.h',
   'mirrored/mesh.h',
   'mirrored/mirrored.h',
+  'mirrored/pairwise.h',
   'mirrored/parloop.h',
   'mirrored/sparse.h',
   'mirrored/status.h',
+  'mirrored/stream.h',
   'mirrored/types.h',
   subdir: 'mirrored',
 )

@@ -18,9 +18,11 @@
 #include <mirrored/kernel.h>
 #include <mirrored/memory.h>
 #include <mirrored/mesh.h>
+#include <mirrored/pairwise.h>
 #include <mirrored/parloop.h>
 #include <mirrored/sparse.h>
 #include <mirrored/status.h>
+#include <mirrored/stream.h>
 #include <mirrored/types.h>
 
 #endif

@@ -16,6 +16,7 @@ typedef enum {
   MIRRORED_ERROR_DEVICE,
   MIRRORED_ERROR_FORBIDDEN, /* needs a copy where copies are forbidden */
   MIRRORED_ERROR_COMMUNICATION,
+  MIRRORED_ERROR_CANCELLED, /* by a progress function */
 } MirroredStatus;
 
 /* Describes this thread's latest failure: the object, the cause and the remedy. */
