@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +42,8 @@ static const char link_flags[] = "-shared "
 
 /* ---- Finding the compiler ---- */
 
+static const char blanks[] = " \t\r\n";
+
 static bool is_program(const char *path) {
   struct stat file;
   return stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0;
@@ -64,15 +67,16 @@ static bool find_program(const char *name, size_t length, char path[PATH_MAX]) {
 /* setting is one program, whose path may have spaces, or else words such as "ccache gcc -m64". */
 static bool parse_command(const char *setting, Text *command) {
   char path[PATH_MAX];
-  setting += strspn(setting, " \t");
+  setting += strspn(setting, blanks);
   size_t length = strlen(setting);
+  while (length && strchr(blanks, setting[length - 1])) length--;
   if (!find_program(setting, length, path)) {
-    length = strcspn(setting, " \t");
+    length = strcspn(setting, blanks);
     if (!find_program(setting, length, path)) return false;
   }
   text_append(command, path, strlen(path) + 1);
-  for (setting += length; *(setting += strspn(setting, " \t")); setting += length) {
-    length = strcspn(setting, " \t");
+  for (setting += length; *(setting += strspn(setting, blanks)); setting += length) {
+    length = strcspn(setting, blanks);
     text_append(command, setting, length);
     text_append(command, "", 1);
   }
@@ -152,6 +156,22 @@ void compiler_free(Compiler *compiler) {
 
 /* ---- Compiling ---- */
 
+/* A compiler waits for children of its own, which it cannot if it inherits an ignored SIGCHLD. */
+static int spawn(const char *const *words, const posix_spawn_file_actions_t *actions,
+                 pid_t *process) {
+  posix_spawnattr_t attributes;
+  int error = posix_spawnattr_init(&attributes);
+  if (error) return error;
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  error = posix_spawn(process, words[0], actions, &attributes, (char *const *)words, environ);
+  posix_spawnattr_destroy(&attributes);
+  return error;
+}
+
 static int spawn_with_log(const char *const *words, const char *log, pid_t *process) {
   posix_spawn_file_actions_t actions;
   int error = posix_spawn_file_actions_init(&actions);
@@ -161,7 +181,7 @@ static int spawn_with_log(const char *const *words, const char *log, pid_t *proc
     error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log,
                                              O_WRONLY | O_CREAT | O_TRUNC, 0600);
   if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  if (!error) error = posix_spawn(process, words[0], &actions, NULL, (char *const *)words, environ);
+  if (!error) error = spawn(words, &actions, process);
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }

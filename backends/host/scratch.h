@@ -6,11 +6,15 @@
 
 #include "base/error.h"
 
+enum { MAX_FOLDER = PATH_MAX - 64 };
+
 typedef struct {
-  char folder[PATH_MAX - 64];
+  int descriptor;
+  char folder[MAX_FOLDER];
   char source[PATH_MAX], object[PATH_MAX], usage[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
 } Scratch;
 
+/* No other user can make the paths of its files lead anywhere else. */
 MirroredStatus scratch_create(Scratch *scratch);
 
 /* With whatever else a user's flags have made the compiler leave there. */

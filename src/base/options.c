@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -25,6 +26,23 @@ static Word trim(Word word) {
   while (word.begin < word.end && strchr(" \t\r\n", word.begin[0])) word.begin++;
   while (word.begin < word.end && strchr(" \t\r\n", word.end[-1])) word.end--;
   return word;
+}
+
+/* The whole of a setting. A byte-order mark comes with one that was read from a file. */
+static Word whole_word(const char *text) {
+  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
+  return trim((Word){text, text + strlen(text)});
+}
+
+/* What is pasted from a document may look right, even when a message quotes it. */
+static MirroredStatus check_ascii(Word word) {
+  for (const char *at = word.begin; at < word.end; at++)
+    if ((unsigned char)*at > 127)
+      return FAIL_ARGUMENT(
+          "the character after \"%.*s\" is not ASCII; it may be a no-break space or "
+          "a typographic sign",
+          WORD_FORMAT(((Word){word.begin, at})));
+  return MIRRORED_OK;
 }
 
 /* Takes from *rest what comes before the separator. Without one, rest->begin becomes NULL. */
@@ -55,16 +73,27 @@ static bool parse_integer(Word word, size_t *value) {
   return take_integer(&word, value) && word.begin == word.end;
 }
 
+static MirroredStatus parse_count(Word word, size_t least, size_t most, size_t *count) {
+  if (parse_integer(word, count) && *count >= least && *count <= most) return MIRRORED_OK;
+  return FAIL_ARGUMENT("\"%.*s\" is not a number from %zu to %zu", WORD_FORMAT(word), least, most);
+}
+
 static MirroredStatus parse_size(Word word, size_t *bytes) {
   static const char *const units[][3] = {{"", "b", "b"},
                                          {"k", "kb", "kib"},
                                          {"m", "mb", "mib"},
                                          {"g", "gb", "gib"},
                                          {"t", "tb", "tib"}};
+  const size_t length = (size_t)(word.end - word.begin);
+  if (memchr(word.begin, ',', length))
+    return FAIL_ARGUMENT("\"%.*s\" has a comma; write a decimal point, as in 0.5G, and nothing "
+                         "between thousands",
+                         WORD_FORMAT(word));
   size_t whole = 0;
   double fraction = 0;
   Word rest = word;
-  bool valid = take_integer(&rest, &whole);
+  bool valid = take_integer(&rest, &whole) ||
+               (length > 1 && word.begin[0] == '.' && is_digit(word.begin[1]));
   if (valid && rest.begin < rest.end && *rest.begin == '.') {
     double place = 1;
     for (rest.begin++; rest.begin < rest.end && is_digit(*rest.begin); rest.begin++) {
@@ -77,7 +106,7 @@ static MirroredStatus parse_size(Word word, size_t *bytes) {
     if (!word_is(rest, units[i][0]) && !word_is(rest, units[i][1]) && !word_is(rest, units[i][2]))
       continue;
     size_t unit = (size_t)1 << (10 * i);
-    if (whole >= PTRDIFF_MAX / unit) break;
+    if (whole >= PTRDIFF_MAX / unit || (unit == 1 && memchr(word.begin, '.', length))) break;
     *bytes = whole * unit + (size_t)(fraction * (double)unit);
     return MIRRORED_OK;
   }
@@ -118,10 +147,7 @@ static MirroredStatus parse_option(Word key, Word value, Options *options) {
     TRY(parse_choice(value, "auto|blocks|atomics|colours", &choice));
     options->strategy = (Strategy)choice;
   } else if (word_is(key, "threads")) {
-    if (!parse_integer(value, &options->threads) || options->threads < 1 ||
-        options->threads > MAX_THREADS)
-      return FAIL_ARGUMENT("\"%.*s\" is not a number from 1 to %d", WORD_FORMAT(value),
-                           MAX_THREADS);
+    return parse_count(value, 1, MAX_THREADS, &options->threads);
   } else {
     return FAIL_ARGUMENT("unknown; the options are memory, pinned, pool, zero_copy, deterministic, "
                          "halo_check, mpi_device, strategy and threads");
@@ -138,16 +164,26 @@ static MirroredStatus parse_device(Word word, Options *options) {
   return MIRRORED_OK;
 }
 
+/* No option starts with a digit, so a comma between digits belongs to a number. */
+static Word take_option(Word *rest) {
+  Word option = split(rest, ',');
+  while (rest->begin && rest->begin < rest->end && is_digit(*rest->begin) &&
+         option.begin < option.end && is_digit(option.end[-1]))
+    option.end = split(rest, ',').end;
+  return option;
+}
+
 MirroredStatus options_parse(const char *resource, Options *options) {
   *options = (Options){.device = OPTION_UNSET,
                        .memory = OPTION_UNSET,
                        .pinned = OPTION_UNSET,
                        .threads = OPTION_UNSET,
                        .pool = true};
-  Word rest = {resource, resource + strlen(resource)};
+  Word rest = whole_word(resource);
+  TRY(check_ascii(rest));
   TRY(parse_device(split(&rest, ','), options));
   while (rest.begin) {
-    Word value = split(&rest, ',');
+    Word value = take_option(&rest);
     if (value.begin == value.end) continue;
     Word key = split(&value, '=');
     if (!value.begin) value.begin = value.end;
@@ -155,5 +191,27 @@ MirroredStatus options_parse(const char *resource, Options *options) {
   }
   if (options->deterministic && options->strategy == STRATEGY_ATOMICS)
     return FAIL_ARGUMENT("strategy=atomics cannot be deterministic; use strategy=colours");
+  return MIRRORED_OK;
+}
+
+/* ---- The environment ---- */
+
+static MirroredStatus read_variable(const char *variable, Word *word) {
+  const char *text = getenv(variable);
+  *word = whole_word(text ? text : "");
+  return check_ascii(*word);
+}
+
+MirroredStatus environment_size(const char *variable, size_t *bytes) {
+  Word word;
+  TRY_IN(read_variable(variable, &word), "%s", variable);
+  if (word.begin < word.end) TRY_IN(parse_size(word, bytes), "%s", variable);
+  return MIRRORED_OK;
+}
+
+MirroredStatus environment_count(const char *variable, size_t most, size_t *count) {
+  Word word;
+  TRY_IN(read_variable(variable, &word), "%s", variable);
+  if (word.begin < word.end) TRY_IN(parse_count(word, 0, most, count), "%s", variable);
   return MIRRORED_OK;
 }

@@ -1,4 +1,4 @@
-/* The resource string, parsed. */
+/* The resource string and settings in the environment, parsed. */
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
@@ -25,5 +25,10 @@ typedef struct {
 
 /* Ignores case, spaces around words, and the locale. */
 MirroredStatus options_parse(const char *resource, Options *options);
+
+/* A size as in memory=, and a whole number from 0 to most. A variable that is unset or blank leaves
+ * the value as it is. */
+MirroredStatus environment_size(const char *variable, size_t *bytes);
+MirroredStatus environment_count(const char *variable, size_t most, size_t *count);
 
 #endif

@@ -1,19 +1,24 @@
-/* Binaries kept between processes, one file each. Nothing here is an error: what cannot be read is
- * built again, and what cannot be written is not kept. */
+/* Binaries kept between processes, one file each. No fault of the disk is an error: what cannot be
+ * read is built again, and what cannot be written is not kept. */
 #ifndef DEVICE_DISK_CACHE_H
 #define DEVICE_DISK_CACHE_H
-
-#include <limits.h>
 
 #include "base/text.h"
 
 typedef struct {
-  char folder[PATH_MAX - 64];
+  int folder; /* a descriptor, or -1 */
+  size_t limit, wait_seconds;
 } DiskCache;
 
-/* $MIRRORED_CACHE_DIR, else mirrored/ in the XDG cache, created if need be. False if there is none,
- * or if another user could put code into it. */
-bool disk_cache_find(DiskCache *cache);
+/* Opens $MIRRORED_CACHE_DIR, else mirrored/ in the XDG cache, created if need be. It stays closed
+ * if there is none, or if another user could put code into it. Fails only for a setting in the
+ * environment that makes no sense. */
+MirroredStatus disk_cache_open(DiskCache *cache);
+void disk_cache_close(DiskCache *cache);
+
+static inline bool disk_cache_is_open(const DiskCache *cache) {
+  return cache->folder >= 0;
+}
 
 /* identity is everything that decides the binary. */
 bool disk_cache_read(const DiskCache *cache, const Text *identity, Text *binary);

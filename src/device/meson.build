@@ -1,5 +1,6 @@
 library_sources += files(
   'block.c',
+  'cache_space.c',
   'context.c',
   'disk_cache.c',
   'executor.c',

@@ -99,14 +99,21 @@ static MirroredStatus compile_and_store(const Build *build, const DiskCache *cac
 }
 
 /* A stored binary that does not load is built again. A warm start takes no lock. */
+static MirroredStatus load_or_store(Build *build, const DiskCache *cache) {
+  if (load_stored(build, cache)) return MIRRORED_OK;
+  int lock = disk_cache_lock(cache, &build->identity);
+  MirroredStatus status = load_stored(build, cache) ? MIRRORED_OK : compile_and_store(build, cache);
+  disk_cache_unlock(cache, &build->identity, lock);
+  return status;
+}
+
 static MirroredStatus load_or_compile(Build *build) {
+  if (build->source->reads_files) return compile_and_store(build, NULL);
   DiskCache cache;
-  if (build->source->reads_files || !disk_cache_find(&cache)) return compile_and_store(build, NULL);
-  if (load_stored(build, &cache)) return MIRRORED_OK;
-  int lock = disk_cache_lock(&cache, &build->identity);
+  TRY(disk_cache_open(&cache));
   MirroredStatus status =
-      load_stored(build, &cache) ? MIRRORED_OK : compile_and_store(build, &cache);
-  disk_cache_unlock(&cache, &build->identity, lock);
+      disk_cache_is_open(&cache) ? load_or_store(build, &cache) : compile_and_store(build, NULL);
+  disk_cache_close(&cache);
   return status;
 }
 

@@ -1,6 +1,8 @@
 /* How the host finds and starts the C compiler for its kernels. */
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,14 +42,15 @@ TEST(a_compilers_path_reaches_no_shell, HOST_ONLY) {
   use_empty_cache();
   const char *witness = test_path(test_folder(), "ran");
   setenv("WITNESS", witness, 1);
-  setenv("MIRRORED_CC", write_script("it's my $cc (v2)", ": > \"$WITNESS\"; exec cc \"$@\""), 1);
+  setenv("MIRRORED_CC", write_script("it's my $cc (é 2)", ": > \"$WITNESS\"; exec cc \"$@\""), 1);
   ASSERT_OK(compute_constant(test_context(), 42));
   ck_assert_int_eq(access(witness, F_OK), 0);
 }
 
 TEST(the_compiler_may_have_arguments, HOST_ONLY) {
-  setenv("MIRRORED_CC", "cc  --no-such-flag", 1);
+  setenv("MIRRORED_CC", " cc  --no-such-flag\r", 1);
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, compute_constant(test_context(), 42), "--no-such-flag");
+  ck_assert_ptr_null(strchr(mirrored_last_error(), '\r'));
 }
 
 TEST(a_failing_compiler_gives_its_output, HOST_ONLY) {
@@ -71,11 +74,50 @@ TEST(a_compiler_that_cannot_start_is_named, HOST_ONLY) {
 
 TEST(compiling_leaves_nothing_in_the_temporary_folder, HOST_ONLY) {
   use_empty_cache();
-  const char *folder = test_path(test_folder(), "temporary files");
+  const char *folder = test_path(test_folder(), "fichiers éphémères");
   ck_assert_int_eq(mkdir(folder, 0700), 0);
   setenv("TMPDIR", folder, 1);
   ASSERT_OK(compute_constant(test_context(), 42));
   ck_assert_int_eq(rmdir(folder), 0);
+}
+
+/* The compiler plays a user who may write to the parent of TMPDIR: when it has linked, it moves
+ * TMPDIR away, and leaves a copy whose library is not ours. */
+TEST(a_temporary_folder_that_is_replaced_is_not_loaded_from, HOST_ONLY) {
+  setenv("MIRRORED_CACHE_SIZE", "0", 1);
+  const char *parent = test_folder();
+  const char *folder = test_path(parent, "tmp");
+  ck_assert(chmod(parent, 0777) == 0 && mkdir(folder, 0700) == 0);
+  setenv("TMPDIR", folder, 1);
+  setenv("MIRRORED_CC",
+         write_script("swapping",
+                      "cc \"$@\" || exit; case $* in *-shared*)\n"
+                      "  mv \"$TMPDIR\" \"$TMPDIR.old\" && cp -R \"$TMPDIR.old\" \"$TMPDIR\" &&\n"
+                      "  for file in \"$TMPDIR\"/*/*.so; do echo other > \"$file\"; done\n"
+                      "esac"),
+         1);
+  ASSERT_OK(compute_constant(test_context(), 42));
+  ck_assert_int_eq(access(test_path(parent, "tmp.old"), F_OK), 0);
+}
+
+TEST(a_temporary_folder_that_is_missing_gives_way_to_tmp, HOST_ONLY) {
+  setenv("TMPDIR", test_path(test_folder(), "missing"), 1);
+  ASSERT_OK(compute_constant(test_context(), 42));
+}
+
+TEST(a_limit_on_the_size_of_files_is_an_error_and_not_a_signal, HOST_ONLY) {
+  use_empty_cache();
+  MirroredContext *first = test_open(NULL);
+  TEST_DEFER(first);
+  ASSERT_OK(compute_constant(first, 42));
+  struct rlimit usual;
+  ASSERT_THAT(getrlimit(RLIMIT_FSIZE, &usual) == 0 &&
+                  setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max}) == 0,
+              "cannot set the limit");
+  MirroredStatus status = compute_constant(test_context(), 42);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  ASSERT_FAILS(MIRRORED_ERROR_UNAVAILABLE, status, "cannot write", "too large");
+  ASSERT_OK(compute_constant(test_context(), 42));
 }
 
 TEST(an_application_may_ignore_its_children, HOST_ONLY) {

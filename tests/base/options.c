@@ -49,6 +49,13 @@ TEST(case_spaces_and_spare_commas_are_ignored, ANY_DEVICE) {
   ck_assert_uint_eq(options.memory, 2097152);
 }
 
+TEST(a_line_of_a_windows_file_will_do, ANY_DEVICE) {
+  Options options = parsed("\xEF\xBB\xBF"
+                           "cuda:0 \r\n");
+  ck_assert_str_eq(options.backend, "cuda");
+  ck_assert_uint_eq(options.device, 0);
+}
+
 TEST(the_last_of_a_repeated_option_wins, ANY_DEVICE) {
   ck_assert_int_eq(parsed("opencl,zero_copy=off,zero_copy=on").zero_copy, ZERO_COPY_ON);
 }
@@ -60,6 +67,8 @@ TEST(sizes_have_binary_units, ANY_DEVICE) {
   ck_assert_uint_eq(parsed("a,memory=512kB").memory, 524288);
   ck_assert_uint_eq(parsed("a,memory=1.25M").memory, 1310720);
   ck_assert_uint_eq(parsed("a,memory=0.5G").memory, 536870912);
+  ck_assert_uint_eq(parsed("a,memory=.5G").memory, 536870912);
+  ck_assert_uint_eq(parsed("a,memory=64MiB").memory, 67108864);
   ck_assert_uint_eq(parsed("a,memory=2T").memory, 2199023255552);
 }
 
@@ -70,6 +79,12 @@ TEST(a_bad_value_is_quoted_with_what_would_do, ANY_DEVICE) {
       {"a,memory=-1", "\"-1\"", "64M"},
       {"a,memory=12X", "\"12X\"", "64M"},
       {"a,memory=1e6", "\"1e6\"", "64M"},
+      {"a,memory=0,5G", "\"0,5G\" has a comma", "decimal point"},
+      {"a,memory=1,048,576,pool=on", "\"1,048,576\" has a comma", "thousands"},
+      {"a,memory=0.5", "\"0.5\"", "0.5G"},
+      {"a,memory=.G", "\".G\"", "0.5G"},
+      {"a,memory=64\xC2\xA0M", "after \"a,memory=64\"", "no-break space"},
+      {"a,threads=1,5", "\"1,5\"", "from 1 to"},
       {"a,pinned=M", "\"pinned\"", "\"M\""},
       {"a,memory=18446744073709551616", "\"18446744073709551616\"", "size"},
       {"a,memory=16777216T", "\"16777216T\"", "size"},

@@ -12,6 +12,14 @@ test_programs += {
 
 if host_machine.system() == 'linux'
   test_programs += {
+    'name': 'cache-space',
+    'sources': files('cache_space.c'),
+    'dependencies': internals_dep,
+    'devices': ['host'],
+    'link_args': ['-Wl,--wrap=write,--wrap=openat64,--wrap=fdopendir,--wrap=geteuid'],
+    'suite': 'device',
+  }
+  test_programs += {
     'name': 'ranks',
     'sources': files('ranks.c'),
     'dependencies': internals_dep,

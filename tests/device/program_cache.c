@@ -173,6 +173,15 @@ TEST(the_default_folder_is_in_the_xdg_cache, HOST_ONLY) {
   ck_assert_uint_eq(count_files(test_path(home, ".cache/mirrored")), 1);
 }
 
+TEST(a_tilde_that_no_shell_has_expanded_is_the_home_folder, HOST_ONLY) {
+  const char *home = test_folder();
+  setenv("HOME", home, 1);
+  setenv("MIRRORED_CACHE_DIR", "~/mes données", 1);
+  builds_in_new_context(42);
+  ck_assert_uint_eq(count_files(test_path(home, "mes données")), 1);
+  ck_assert_uint_eq(builds_in_new_context(42), 0);
+}
+
 TEST(kernels_run_where_no_folder_can_be_made, COMPILERS) {
   const char *file = test_script(test_path(test_folder(), "file"), "");
   setenv("MIRRORED_CACHE_DIR", test_path(file, "cache"), 1);
