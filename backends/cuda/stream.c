@@ -57,18 +57,20 @@ static MirroredStatus check_wait(CudaResult result) {
   return MIRRORED_ERROR_DEVICE;
 }
 
-/* Work cannot be taken back, so if it gets no fence it is waited for. */
+/* Work that gets no fence is waited for: it cannot be taken back, and to refuse it for want of an
+ * event could stop a loop between two colours. */
 MirroredStatus cuda_submit(Cuda *cuda, CudaStream stream, CudaWork work, const void *data,
                            Fence **done) {
   Fence *fence = NULL;
   *done = NULL;
-  TRY(take_fence(cuda, &fence));
+  (void)take_fence(cuda, &fence);
   MirroredStatus status = work ? work(cuda, stream, data) : MIRRORED_OK;
-  if (status == MIRRORED_OK && driver.event_record(fence->event, stream) == RESULT_SUCCESS) {
+  if (status == MIRRORED_OK && fence &&
+      driver.event_record(fence->event, stream) == RESULT_SUCCESS) {
     *done = fence;
     return MIRRORED_OK;
   }
-  cuda_release(fence);
+  if (fence) cuda_release(fence);
   return status == MIRRORED_OK ? check_wait(driver.stream_finish(stream)) : status;
 }
 

@@ -95,6 +95,7 @@ static size_t add_operands(const Sweep *sweep, Job *job, uint64_t *words) {
                             : role_writes(slot.role) ? MIRRORED_WRITE
                                                      : MIRRORED_READ;
     job_add(job, binding->span, access, binding->name);
+    if (role_is_reduction(slot.role)) job_spare_latest(job);
     if (slot.role != ROLE_SCALAR) continue;
     memcpy(words + word_count, binding->number.words, number_words(slot.type) * sizeof *words);
     word_count += number_words(slot.type);
@@ -115,8 +116,10 @@ static MirroredStatus launch(const Sweep *sweep, MirroredSide side, Kernels kern
   Job job;
   job_init(&job, sweep->context, side);
   size_t word_count = add_operands(sweep, &job, words);
-  if (kernels.finish)
+  if (kernels.finish) {
     job_add(&job, partials ? storage_span(partials) : (Span){0}, MIRRORED_WRITE, "partial results");
+    job_spare_latest(&job);
+  }
 
   TRY(job_begin(&job));
   size_t size = job.executor->group_size;

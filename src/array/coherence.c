@@ -47,7 +47,7 @@ static void wait_for_host(Storage *storage) {
 
 static MirroredStatus check_not_lost(const Storage *storage, Range range) {
   if (!ranges_overlap(storage->lost, range)) return MIRRORED_OK;
-  return FAIL(MIRRORED_ERROR_DEVICE, "bytes %zu to %zu were lost when the device failed",
+  return FAIL(MIRRORED_ERROR_DEVICE, "bytes %zu to %zu were lost when work on them failed",
               storage->lost.begin, storage->lost.end);
 }
 
@@ -133,13 +133,24 @@ static void set_state(Storage *storage, Range range, State state) {
   availability_set(&storage->availability, range, state);
 }
 
+/* What is lost is one range, so new values in its middle do not count. */
+static void recover(Storage *storage, Range range) {
+  Range *lost = &storage->lost;
+  if (!ranges_overlap(*lost, range)) return;
+  if (range.begin <= lost->begin) {
+    lost->begin = range.end;
+  } else if (range.end >= lost->end) {
+    lost->end = range.begin;
+  }
+  if (lost->begin >= lost->end) *lost = (Range){0};
+}
+
 static void overwrite(Storage *storage, const Hold *hold, State state) {
   Range range = hold->range;
   storage_note_write(storage, hold);
   if (range_is_empty(range)) return;
   set_state(storage, range, state);
-  if (range.begin <= storage->lost.begin && range.end >= storage->lost.end)
-    storage->lost = (Range){0};
+  recover(storage, range);
 }
 
 void coherence_commit(Storage *storage, const Hold *hold) {
@@ -163,8 +174,9 @@ MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
 void coherence_discard(Storage *storage, Range range) {
   Run run = availability_run(&storage->availability, range);
   if (ranges_equal(run.range, range) && (run.state & STATE_ZERO)) return;
-  if (availability_reserve(&storage->availability, storage->hold_count + 1))
-    set_state(storage, range, STATE_ZERO);
+  if (!availability_reserve(&storage->availability, storage->hold_count + 1)) return;
+  set_state(storage, range, STATE_ZERO);
+  recover(storage, range);
 }
 
 /* Marks range as stale on side, wherever the values are known without it. */
@@ -179,9 +191,18 @@ static MirroredStatus forget(Storage *storage, MirroredSide side, Range range) {
   return MIRRORED_OK;
 }
 
-void coherence_abandon(Storage *storage, const Hold *hold) {
+bool coherence_abandon(Storage *storage, const Hold *hold) {
   storage_note_write(storage, hold);
   (void)forget(storage, hold->side, hold->range);
+  bool has_lost = false;
+  for (Range rest = hold->range; !range_is_empty(rest);) {
+    Run run = availability_run(&storage->availability, rest);
+    rest.begin = run.range.end;
+    if (!(run.state & hold->side)) continue;
+    storage->lost = ranges_hull(storage->lost, run.range);
+    has_lost = true;
+  }
+  return has_lost;
 }
 
 MirroredStatus coherence_move(Storage *storage, const Hold *hold) {

@@ -16,8 +16,9 @@ void coherence_commit(Storage *storage, const Hold *hold);
 /* Notes the last work on the compute queue that uses a prepared hold. */
 void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp);
 
-/* After a write that stopped half-way: goes back to the other side's values, where it has them. */
-void coherence_abandon(Storage *storage, const Hold *hold);
+/* After a write that stopped half-way: goes back to the other side's values, where it has them.
+ * The rest is lost until it is overwritten. Returns whether there is any. */
+bool coherence_abandon(Storage *storage, const Hold *hold);
 
 /* The hold's range is zeros, whatever the memory of either side has. */
 MirroredStatus coherence_zero(Storage *storage, const Hold *hold);

@@ -38,7 +38,7 @@ typedef struct Storage {
   Availability availability;
   State borrowed; /* sides whose block is the application's */
   Range arriving; /* covers all that is marked as on the host while its copy is still queued */
-  Range lost;     /* covers all that should have arrived from a device that failed */
+  Range lost; /* covers all that a failed device should have sent, and all that is half written */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   bool keeps_host_open;   /* see guard.h */
   char *shadows[2];
@@ -90,6 +90,12 @@ static inline Range storage_range(const Storage *storage) {
 
 static inline uint64_t storage_version(const Storage *storage) {
   return atomic_load_explicit(&storage->version, memory_order_relaxed);
+}
+
+/* Adds to the message of a failure that this array is lost. name may be NULL. */
+static inline void storage_report_loss(const char *name) {
+  error_prefix("it stopped half-way, so array \"%s\" has no values until it is overwritten",
+               name_label(name));
 }
 
 /* ghosts.c */

@@ -22,7 +22,8 @@ void job_add(Job *job, Span span, MirroredAccess access, const char *name) {
                                            .access = hold_access(access),
                                            .is_exchange = job->is_exchange,
                                            .operation = job},
-                                          name};
+                                          name,
+                                          false};
 }
 
 static MirroredStatus operand_status(const Operand *operand, MirroredStatus status) {
@@ -30,6 +31,11 @@ static MirroredStatus operand_status(const Operand *operand, MirroredStatus stat
     error_prefix("array \"%s\"",
                  name_label(operand->name ? operand->name : operand->storage->name));
   return status;
+}
+
+static void abandon(const Operand *operand) {
+  if (!operand->is_spared && coherence_abandon(operand->storage, &operand->hold))
+    storage_report_loss(operand->name ? operand->name : operand->storage->name);
 }
 
 /* Ends the holds of the first count operands. */
@@ -41,7 +47,7 @@ static void let_go(Job *job, size_t count, bool has_succeeded) {
     lock_take(&storage->lock);
     coherence_stamp(storage, hold, job->stamp);
     if (hold_writes(hold) && has_succeeded) coherence_commit(storage, hold);
-    if (hold_writes(hold) && !has_succeeded && job->has_started) coherence_abandon(storage, hold);
+    if (hold_writes(hold) && !has_succeeded && job->has_started) abandon(&job->operands[i]);
     hold_remove(storage, hold_find(storage, hold->ticket));
     storage_unlock(storage);
   }

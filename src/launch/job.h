@@ -17,6 +17,7 @@ typedef struct {
   Storage *storage;
   Hold hold;
   const char *name;
+  bool is_spared;
 } Operand;
 
 typedef struct {
@@ -43,6 +44,13 @@ void job_add(Job *job, Span span, MirroredAccess access, const char *name);
 
 static inline void job_add_array(Job *job, const MirroredArray *array, MirroredAccess access) {
   job_add(job, array->span, access, array_name(array));
+}
+
+/* A launch that is refused after another has begun costs the job's outputs their values: see
+ * coherence_abandon. This spares the latest operand, which is scratch or which only the last launch
+ * writes. */
+static inline void job_spare_latest(Job *job) {
+  job->operands[job->count - 1].is_spared = true;
 }
 
 /* Holds every operand, and only then copies. If it fails, the job is over and no value changed. */

@@ -37,6 +37,7 @@ static void add_operands(const MirroredParloop *loop, const Prepared *prepared, 
       job_add(job, span_of(loop, i, end),
               prepared->overwritten >> i & 1 ? overwriting : MIRRORED_READ_WRITE, name);
     }
+    if (argument_is_reduced_global(argument)) job_spare_latest(job);
   }
   if (!has_elements) return;
   for (size_t i = 0; i < signature->map_count; i++)
@@ -45,12 +46,16 @@ static void add_operands(const MirroredParloop *loop, const Prepared *prepared, 
     job_add(job, span_or_none(prepared->plan->order), MIRRORED_READ, "a plan");
   if (layout->block_order_operand != NO_OPERAND)
     job_add(job, span_or_none(prepared->plan->block_order), MIRRORED_READ, "a plan");
-  if (layout->partials_operand != NO_OPERAND)
+  if (layout->partials_operand != NO_OPERAND) {
     job_add(job, storage_span(prepared->partials), overwriting, "partial results");
+    job_spare_latest(job);
+  }
   if (layout->layers_operand != NO_OPERAND)
     job_add(job, signature->set->extrusion->layers->span, MIRRORED_READ, "a set's layers");
-  if (layout->scratch_operand != NO_OPERAND)
+  if (layout->scratch_operand != NO_OPERAND) {
     job_add(job, storage_span(prepared->scratch), MIRRORED_WRITE, "the values of large arguments");
+    job_spare_latest(job);
+  }
 }
 
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
