@@ -41,6 +41,7 @@ if mpi_dep.found()
     subdir('petsc')
   endif
 endif
+subdir('faults')
 if cuda_headers_dep.found()
   subdir('cuda')
   if opencl_dep.found() and mpi_dep.found() and mpiexec.found()

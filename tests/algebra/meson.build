@@ -22,15 +22,6 @@ test_programs += {
 }
 
 test_programs += {
-  'name': 'algebra-out-of-memory',
-  'sources': files('../array/faults.c', 'out_of_memory.c', 'values.c'),
-  'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
-  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
-  'suite': 'algebra',
-}
-
-test_programs += {
   'name': 'algebra-threads',
   'sources': files('threads.c', 'values.c'),
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],

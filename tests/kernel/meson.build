@@ -20,12 +20,3 @@ test_programs += {
   'devices': ['host'],
   'suite': 'kernel',
 }
-
-test_programs += {
-  'name': 'kernel-out-of-memory',
-  'sources': files('../array/faults.c', 'out_of_memory.c'),
-  'dependencies': internals_dep,
-  'devices': ['debug', 'oclgrind', 'cuda'],
-  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
-  'suite': 'kernel',
-}

@@ -54,25 +54,3 @@ foreach ranks : ['1', '2', '3', '4']
     )
   endforeach
 endforeach
-
-# The libraries' own sources are linked in, so that their allocations can be made to fail.
-test(
-  'mpi-out-of-memory on 3',
-  mpiexec,
-  args: [
-    '-n',
-    '3',
-    executable(
-      'test-mpi-out-of-memory',
-      files('../array/faults.c', 'out_of_memory.c'),
-      mpi_runner,
-      mpi_sources,
-      mesh_objects,
-      dependencies: [harness_dep, internals_dep, mpi_dep.as_system()],
-      link_args: '-Wl,--wrap=' + ',--wrap='.join(allocators + '_ck_assert_failed'),
-    ),
-  ],
-  env: mpi_variables + {'TEST_DEVICE': 'host'},
-  suite: ['mpi', 'host'],
-  timeout: 600,
-)

@@ -39,16 +39,6 @@ test_programs += {
 }
 
 test_programs += {
-  'name': 'parloop-out-of-memory',
-  'sources': [files('../array/faults.c', 'out_of_memory.c'), mesh_objects],
-  'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
-  'variants': {'debug': gpu_shapes},
-  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
-  'suite': 'parloop',
-}
-
-test_programs += {
   'name': 'parloop-threads',
   'sources': [files('threads.c'), mesh_objects],
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],

@@ -18,12 +18,3 @@ test_programs += {
   'variants': {'debug': ['strategy=atomics'], 'oclgrind': ['strategy=atomics'], 'cuda': ['strategy=colours']},
   'suite': 'sparse',
 }
-
-test_programs += {
-  'name': 'sparse-out-of-memory',
-  'sources': [files('../array/faults.c', 'out_of_memory.c'), mesh_objects],
-  'dependencies': internals_dep,
-  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
-  'link_args': ['-Wl,--wrap=' + ',--wrap='.join(allocators)],
-  'suite': 'sparse',
-}

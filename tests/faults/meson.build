@@ -1,0 +1,23 @@
+# What faults.c, backends.c and drivers.c stand in for. The library's own sources are linked in.
+fallible = ['malloc', 'calloc', 'realloc', 'strdup', 'posix_memalign', 'free', 'pthread_create']
+fallible += ['mmap64', 'munmap', 'programs_from_recipe', 'programs_from_source']
+if opencl_dep.found()
+  fallible += ['clCreateBuffer', 'clReleaseMemObject', 'clCreateCommandQueue', 'clReleaseCommandQueue']
+endif
+story_dep = declare_dependency(
+  link_whole: static_library(
+    'story',
+    files('backends.c', 'drivers.c', 'faults.c', 'kept.c', 'story.c'),
+    mesh_objects,
+    dependencies: [harness_dep, internals_dep],
+  ),
+  dependencies: internals_dep,
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(fallible),
+)
+
+test_programs += {
+  'name': 'faults',
+  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'sparse.c'),
+  'dependencies': story_dep,
+  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
+}
