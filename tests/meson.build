@@ -10,6 +10,17 @@ if cuda_headers_dep.found()
   cuda_double_stamp = custom_target(output: 'double.stamp', command: stamp, depends: cuda_double)
 endif
 
+# A Turkish locale, for LOCPATH. Where it cannot be made, the tests that need it fail and say why.
+locale_folder = meson.current_build_dir()
+locale_targets = []
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/tr_TR')
+  locale_targets += custom_target(
+    output: 'tr_TR.ISO-8859-9',
+    command: [localedef, '-i', 'tr_TR', '-f', 'ISO-8859-9', '@OUTPUT@'],
+  )
+endif
+
 # Runs that compile the same kernels must not start together, so one of them goes later.
 device_priorities = {'debug': -1, 'opencl-separate': -1}
 

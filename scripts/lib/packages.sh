@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libopenblas-dev
   libpetsc-real-dev libopenmpi-dev
 )
-TEST_PACKAGES=(check oclgrind gmsh openmpi-bin)
+TEST_PACKAGES=(check oclgrind gmsh locales openmpi-bin)
 BENCHMARK_PACKAGES=(g++ libviennacl-dev openmpi-bin python3-venv)
 
 # Succeeds if the package, or one that provides its name, is installed.

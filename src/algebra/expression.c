@@ -5,6 +5,7 @@
 #include <mirrored/expression.h>
 
 #include "algebra/statements.h"
+#include "launch/source_text.h"
 
 struct MirroredExpression {
   References references;
@@ -26,11 +27,12 @@ MirroredStatus mirrored_expression_create(MirroredContext *context, const char *
   made->references = 1;
   made->sweep.context = context;
   references_add(&context->references);
-  made->name = strdup(name);
-  made->statements = strdup(source);
-  if (!made->name || !made->statements) {
+  MirroredStatus status = name_assign(&made->name, name);
+  if (status == MIRRORED_OK) status = source_text_assign(&made->statements, source);
+  if (status != MIRRORED_OK) {
     mirrored_expression_destroy(made);
-    return FAIL_HOST_MEMORY("an expression");
+    error_prefix("expression \"%s\"", name_label(name));
+    return status;
   }
   *expression = made;
   return MIRRORED_OK;

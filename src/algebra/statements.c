@@ -1,7 +1,5 @@
 #include "algebra/statements.h"
 
-#include <strings.h>
-
 #include "algebra/generate.h"
 #include "launch/element.h"
 #include "launch/locals.h"
@@ -13,12 +11,11 @@ MirroredStatus statements_check_name(const char *name) {
       " auto bool break case char const continue default do double else enum extern false float "
       "for goto if inline int long register restrict return short signed sizeof static struct "
       "switch true typedef union unsigned void volatile while ";
-  static const char prefix[] = "mirrored_";
   if (!is_identifier(name)) return FAIL_ARGUMENT("its name is not a C identifier");
   if (token_is_among(&(Token){name, strlen(name), TOKEN_WORD, NULL}, keywords))
     return FAIL_ARGUMENT("its name is a keyword of C");
-  if (strncasecmp(name, prefix, strlen(prefix)) == 0)
-    return FAIL_ARGUMENT("names that start with \"%s\" are the library's", prefix);
+  if (is_library_name(name))
+    return FAIL_ARGUMENT("names that start with \"mirrored_\" are the library's");
   return MIRRORED_OK;
 }
 
@@ -39,10 +36,7 @@ static void write_function(const char *statements, const Sweep *sweep, Text *tex
     text_printf(text, "  %s%s %s = *mirrored_operand%zu;\n", qualifier(signature->slots[i]),
                 type_info(signature->slots[i].type)->c_name, sweep->bindings[i].name, i);
   text_add(text, "#define return goto mirrored_store\n#line 1\n");
-
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  size_t mark = strlen(byte_order_mark);
-  text_add(text, statements + (strncmp(statements, byte_order_mark, mark) == 0 ? mark : 0));
+  text_add(text, statements);
 
   /* Two ends of line, in case the statements end in a backslash. */
   text_add(text, "\n\n  ;\nmirrored_store:;\n");

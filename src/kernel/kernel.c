@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "algebra/scalar.h"
+#include "launch/source_text.h"
 #include "launch/tokens.h"
 
 MirroredStatus mirrored_kernel_create(MirroredContext *context, const char *name,
@@ -58,7 +59,7 @@ MirroredStatus mirrored_kernel_set_source(MirroredKernel *kernel, MirroredLangua
                                           const char *source) {
   REQUIRE(kernel);
   TRY(kernel_status(kernel, language_check(language)));
-  if (source) return outdate(kernel, name_assign(&kernel->sources[language], source));
+  if (source) return outdate(kernel, source_text_assign(&kernel->sources[language], source));
   free(kernel->sources[language]);
   kernel->sources[language] = NULL;
   return outdate(kernel, MIRRORED_OK);

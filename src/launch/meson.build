@@ -16,6 +16,7 @@ library_sources += files(
   'refusals.c',
   'settings.c',
   'source.c',
+  'source_text.c',
   'spelling.c',
   'tables.c',
   'tokens.c',

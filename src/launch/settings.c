@@ -1,7 +1,5 @@
 #include "launch/settings.h"
 
-#include <strings.h>
-
 #include "base/numbers.h"
 #include "device/context.h"
 #include "launch/tokens.h"
@@ -47,7 +45,7 @@ static MirroredStatus check_value(const char *value) {
 
 static MirroredStatus check_definition(const char *name, const char *value) {
   if (!is_identifier(name)) return FAIL_ARGUMENT("its name must be a C identifier");
-  if (strncasecmp(name, "mirrored_", strlen("mirrored_")) == 0)
+  if (is_library_name(name))
     return FAIL_ARGUMENT("names that start with mirrored_ or MIRRORED_ are the library's");
   return value ? check_value(value) : MIRRORED_OK;
 }
@@ -74,8 +72,7 @@ MirroredStatus settings_define(Settings *settings, const char *name, const char 
 
 MirroredStatus settings_prefix(const Settings *settings, const char *source, Text *text) {
   if (settings->definitions.length) text_printf(text, "%s#line 1\n", settings->definitions.data);
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  text_add(text, source + (strncmp(source, byte_order_mark, 3) == 0 ? 3 : 0));
+  text_add(text, source);
   return text_status(text);
 }
 

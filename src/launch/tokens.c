@@ -16,6 +16,15 @@ bool is_identifier(const char *text) {
   return !*text;
 }
 
+/* Not by strncasecmp, for which a Turkish I is not the capital of i. */
+bool is_library_name(const char *text) {
+  static const char lower[] = "mirrored_";
+  static const char upper[] = "MIRRORED_";
+  for (size_t i = 0; lower[i]; i++)
+    if (text[i] != lower[i] && text[i] != upper[i]) return false;
+  return true;
+}
+
 /* The length of a backslash and the end of line after it, or 0. */
 static size_t splice_length(const char *at) {
   if (at[0] != '\\') return 0;
@@ -96,7 +105,6 @@ static void pair_brackets(Token *list) {
 }
 
 MirroredStatus tokens_split(const char *text, Tokens *tokens) {
-  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
   const size_t margin = 4;
   size_t counts[2];
   scan(text, NULL, counts);

@@ -31,7 +31,7 @@ typedef struct {
   Token *memory;
 } Tokens;
 
-/* The tokens point into text. A byte-order mark is left out. */
+/* The tokens point into text. */
 MirroredStatus tokens_split(const char *text, Tokens *tokens);
 void tokens_free(Tokens *tokens);
 
@@ -85,5 +85,8 @@ bool token_is_among(const Token *token, const char *list);
 const Token *token_find(const Token *token, const Token *from, const Token *end);
 
 bool is_identifier(const char *text);
+
+/* Whether it starts with mirrored_, in any case. */
+bool is_library_name(const char *text);
 
 #endif

@@ -1,6 +1,5 @@
 /* Adding a loop's arguments. */
 #include <string.h>
-#include <strings.h>
 
 #include "launch/tokens.h"
 #include "parloop/parloop.h"
@@ -109,10 +108,9 @@ MirroredStatus mirrored_parloop_add_located(MirroredParloop *loop, MirroredArray
 
 static MirroredStatus check_constant(const MirroredParloop *loop, const char *name,
                                      const MirroredArray *array) {
-  static const char prefix[] = "mirrored_";
-  if (!is_identifier(name) || strncasecmp(name, prefix, strlen(prefix)) == 0)
-    return FAIL_ARGUMENT("the name \"%s\" is no C identifier, or starts with the library's \"%s\"",
-                         name, prefix);
+  if (!is_identifier(name) || is_library_name(name))
+    return FAIL_ARGUMENT(
+        "the name \"%s\" is no C identifier, or starts with the library's \"mirrored_\"", name);
   if (!array->count) return FAIL_ARGUMENT("constant \"%s\" has no values", name);
   for (size_t i = 0; i < loop->signature.count; i++) {
     const Constant *other = loop->signature.arguments[i].constant;

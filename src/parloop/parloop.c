@@ -1,6 +1,7 @@
 /* Making and destroying a loop. */
 #include "parloop/parloop.h"
 
+#include "launch/source_text.h"
 #include "launch/tokens.h"
 
 MirroredStatus mirrored_parloop_create(MirroredSet *set, const char *name, const char *source,
@@ -19,7 +20,7 @@ MirroredStatus mirrored_parloop_create(MirroredSet *set, const char *name, const
   made->signature.set = set;
   references_add(&set->references);
   MirroredStatus status = name_assign(&made->name, name);
-  if (status == MIRRORED_OK) status = name_assign(&made->source, source);
+  if (status == MIRRORED_OK) status = loop_status(made, source_text_assign(&made->source, source));
   if (status == MIRRORED_OK) {
     *loop = made;
   } else {

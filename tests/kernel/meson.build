@@ -1,6 +1,14 @@
 test_programs += {
   'name': 'kernel',
-  'sources': files('functions.c', 'grids.c', 'own.c', 'refusals.c', 'running.c', 'settings.c'),
+  'sources': files(
+    'as_typed.c',
+    'functions.c',
+    'grids.c',
+    'own.c',
+    'refusals.c',
+    'running.c',
+    'settings.c',
+  ),
   'devices': ['host', 'debug', 'opencl-separate', 'oclgrind', 'cuda'],
 }
 

@@ -1,6 +1,7 @@
 test_devices = {'host': 'host', 'debug': 'debug'}
 harness_args = ['-D_GNU_SOURCE']
 harness_settings = ['-DTEST_BUILD_FOLDER="@0@"'.format(meson.current_build_dir())]
+harness_settings += '-DTEST_LOCALES="@0@"'.format(locale_folder)
 harness_sources = files(
   'arrays.c',
   'constant.c',
@@ -10,6 +11,7 @@ harness_sources = files(
   'main.c',
   'model.c',
   'oclgrind.c',
+  'turkish.c',
 )
 
 if opencl_dep.found()
@@ -52,6 +54,7 @@ harness_dep = declare_dependency(
   link_with: static_library(
     'harness',
     harness_sources,
+    locale_targets,
     c_args: harness_args + harness_settings,
     include_directories: harness_includes,
     dependencies: harness_deps,

@@ -1,5 +1,6 @@
 /* Text into tokens, and reading them. */
 #include <ctype.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,7 +131,9 @@ static unsigned read_number(Parser *parser, uint64_t *bits) {
   if (width || prefix == 'x' || prefix == 'b') {
     *bits = strtoull(text + 2, &end, prefix == 'b' ? 2 : 16);
   } else if (strpbrk(text, ".eE")) {
-    *bits = from_double(strtod(text, &end));
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* the application may have another */
+    *bits = from_double(strtod_l(text, &end, plain));
+    freelocale(plain);
     width = 64;
   } else {
     *bits = strtoull(text, &end, 0);
