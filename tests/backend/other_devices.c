@@ -18,6 +18,7 @@ static void touch(MirroredArray *x, MirroredSide side) {
 }
 
 static const char *resource_of_auto(void) {
+  setenv("MIRRORED_NVRTC", "/nonexistent", 1); /* or a CUDA device would come first */
   MirroredContext *context = NULL;
   ASSERT_OK(mirrored_context_create("auto", &context));
   TEST_DEFER(context);
@@ -34,7 +35,7 @@ TEST(auto_takes_a_gpu_but_not_a_cpu_device, DRIVER_ONLY) {
 }
 
 TEST(auto_gives_ranks_the_gpus_in_turn, DRIVER_ONLY) {
-  setenv("POCL_DEVICES", "pthread pthread", 1);
+  if (!test_ask_for_devices(2)) return;
   setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "3", 1);
   setenv("OMPI_COMM_WORLD_LOCAL_RANK", "1", 1);
   ck_assert_str_eq(resource_of_auto(), "host");

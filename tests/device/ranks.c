@@ -78,7 +78,7 @@ static void assert_opens(const char *resource, const char *backend, int device) 
 }
 
 TEST(ranks_go_round_the_opencl_devices_unless_one_is_named, DRIVER_ONLY) {
-  setenv("POCL_DEVICES", "pthread pthread pthread", 1);
+  if (!test_ask_for_devices(3)) return;
   for (int rank = 0; rank < 5; rank++) {
     become_rank(rank, 5);
     assert_opens("opencl", "opencl", rank % 3);

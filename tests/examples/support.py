@@ -9,7 +9,6 @@ import unittest
 from pathlib import Path
 
 DEVICE = os.environ.get("TEST_DEVICE", "host")
-SEPARATE_MEMORY = DEVICE.startswith(("debug", "cuda")) or "zero_copy=off" in DEVICE
 ON_CUDA_DOUBLE = DEVICE.startswith("cuda") and os.environ.get("TEST_CUDA_DRIVER") != "real"
 
 UNDER_MPIEXEC = {
@@ -33,6 +32,16 @@ if DEVICE.startswith("cuda"):
     folders = [os.environ["CUDA_DOUBLE"]] if ON_CUDA_DOUBLE else []
     folders += [os.environ["CUDA_LIBRARIES"], os.environ.get("LD_LIBRARY_PATH")]
     os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+
+
+def has_separate_memory():
+    """An OpenCL device decides for itself, unless it is told."""
+    if DEVICE.startswith("opencl") and "zero_copy=off" not in DEVICE:
+        return b"one buffer" not in subprocess.check_output([os.environ["INFO"], DEVICE])
+    return not DEVICE.startswith("host")
+
+
+SEPARATE_MEMORY = has_separate_memory()
 
 
 def refuse_constant(name):

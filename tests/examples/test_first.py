@@ -11,8 +11,7 @@ class First(ProgramTest):
     def test_ten_runs_double_ten_times_and_copy_once_each_way(self):
         values, copies = self.output_of("FIRST", DEVICE).splitlines()
         self.assertEqual(values, "1024 2048 3072 4096")
-        shares = not SEPARATE_MEMORY and "one buffer" in self.output_of("INFO", DEVICE)
-        size = 0 if shares else 4 * 8
+        size = 4 * 8 if SEPARATE_MEMORY else 0
         self.assertEqual(copies, f"{size} bytes to the device, {size} back")
 
     def test_fits_in_forty_lines(self):

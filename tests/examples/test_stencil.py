@@ -14,8 +14,7 @@ class Stencil(ProgramTest):
         return [tuple(map(int, pair)) for pair in copies], float(text.split()[-1])
 
     def copied(self, size):
-        shares = not SEPARATE_MEMORY and "one buffer" in self.output_of("INFO", DEVICE)
-        return [(0, 0), (0, 0) if shares else (size, size)]
+        return [(0, 0), (size, size) if SEPARATE_MEMORY else (0, 0)]
 
     def test_only_the_run_with_transfers_copies_and_each_image_crosses_once(self):
         copies, error = self.measure(11, 45)

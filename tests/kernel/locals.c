@@ -67,10 +67,14 @@ static void check_and_clear(const Work *work) {
   ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(0), work->values));
 }
 
+static bool is_cpu(void) {
+  return mirrored_context_property(test_context(), MIRRORED_PROPERTY_IS_CPU) != 0;
+}
+
 /* A GPU's limit is lower. The first run is on this thread, since drivers compile on the caller's
  * stack. */
 TEST_LOOP(a_mebibyte_fits_whatever_stack_the_caller_has, ANY_DEVICE, 2) {
-  Work work = make_work(_i, test_runs_on(ANY_CUDA | OCLGRIND_ONLY) ? 32 * KIB : MIB);
+  Work work = make_work(_i, is_cpu() ? MIB : 32 * KIB);
   run(&work);
   check_and_clear(&work);
   run_on_a_small_stack(&work);
@@ -101,9 +105,9 @@ TEST_LOOP(the_host_grows_its_stacks_for_a_kernel, HOST_ONLY | DEBUG_ONLY, 2) {
 
 TEST_LOOP(sixty_four_mebibytes_are_refused_with_the_limit, ANY_DEVICE, 2) {
   Work work = make_work(_i, (size_t)64 * MIB);
-  const char *limit = test_runs_on(HOST_ONLY | DEBUG_ONLY)     ? "is 33554432"
-                      : test_runs_on(ANY_CUDA | OCLGRIND_ONLY) ? "is 524288"
-                                                               : "the limit";
+  const char *limit = test_runs_on(HOST_ONLY | DEBUG_ONLY) ? "is 33554432"
+                      : is_cpu()                           ? "the limit"
+                                                           : "is 524288";
   for (int attempt = 0; attempt < 2; attempt++) {
     run(&work);
     ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, work.status, _i ? "\"element\"" : " 671",
@@ -123,6 +127,7 @@ TEST_LOOP(a_copy_of_a_table_counts_as_local, ANY_OPENCL, 2) {
 }
 
 TEST(a_group_whose_local_variables_do_not_fit_together_is_refused, DRIVER_ONLY) {
+  if (!is_cpu()) return; /* a GPU's limit is for each work-item */
   Work work = make_work(false, MIB);
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
                mirrored_kernel_run(work.kernel, 1, (size_t[]){ELEMENTS}, (size_t[]){ELEMENTS}),

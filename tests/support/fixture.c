@@ -88,6 +88,16 @@ MirroredContext *test_open(const char *options) {
   return context;
 }
 
+bool test_ask_for_devices(size_t count) {
+  char names[64] = "";
+  for (size_t i = 0; i < count; i++) strncat(names, " pthread", sizeof names - strlen(names) - 1);
+  setenv("POCL_DEVICES", names + 1, 1);
+  MirroredContext *context = test_open(NULL);
+  bool is_cpu = mirrored_context_property(context, MIRRORED_PROPERTY_IS_CPU) != 0;
+  ASSERT_OK(mirrored_context_destroy(context));
+  return is_cpu;
+}
+
 /* ---- One test ---- */
 
 void fixture_set_up(void) {

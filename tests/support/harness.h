@@ -101,6 +101,9 @@ void test_use_context(MirroredContext *context);
 /* A further context on the same device, which the caller destroys. options may be NULL. */
 MirroredContext *test_open(const char *options);
 
+/* Asks PoCL for that many devices, before any other use of OpenCL. False on a GPU. */
+bool test_ask_for_devices(size_t count);
+
 /* These two are about test_context(). */
 uint64_t test_counter(MirroredCounter counter);
 bool test_one_buffer(void);
