@@ -13,6 +13,9 @@ extern const char opencl_own_text[];
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 128 };
 
+/* From cl_nv_device_attribute_query. */
+enum { DEVICE_COMPUTE_CAPABILITY_MAJOR = 0x4000 };
+
 typedef struct {
   cl_device_id ids[MAX_DEVICES];
   size_t platforms[MAX_DEVICES];
@@ -178,6 +181,8 @@ MirroredStatus opencl_read_properties(OpenCL *opencl) {
   (void)snprintf(properties->name, sizeof properties->name, "%s", text_string(&text));
   opencl_device_text(id, CL_DEVICE_EXTENSIONS, &text);
   properties->has_atomics64 = strstr(text_string(&text), "cl_khr_int64_base_atomics") != NULL;
+  opencl->has_ptx_atomics = strstr(text_string(&text), "cl_nv_compiler_options") &&
+                            device_number(id, DEVICE_COMPUTE_CAPABILITY_MAJOR) >= 6;
   MirroredStatus status = text_status(&text);
   text_free(&text);
   TRY(status);

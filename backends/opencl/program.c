@@ -107,6 +107,7 @@ MirroredStatus opencl_compile(Device *device, const Source *source, Text *binary
   Text options = {0};
   text_printf(&options, "%s%s", source->flags,
               strstr(source->flags, "-cl-std=") ? "" : build_options);
+  if (opencl->has_ptx_atomics) text_add(&options, " -DMIRRORED_PTX_ATOMICS");
   MirroredStatus status = build_source(opencl, source->text, &options, program);
   text_free(&options);
   TRY(status);

@@ -84,3 +84,14 @@ typedef signed char mirrored_int8;
 #define mirrored_add64(p, value) atom_add(p, value)
 #endif
 
+
+/* OpenCL C has no atomic addition of reals, but NVIDIA's compiler takes the instruction inline. */
+#ifdef MIRRORED_PTX_ATOMICS
+MIRRORED_FUNCTION MIRRORED_OVERLOAD void mirrored_add_ptx(__global float *p, float value) {
+  __asm__ volatile("red.global.add.f32 [%0], %1;" : : "l"(p), "f"(value) : "memory");
+}
+MIRRORED_FUNCTION MIRRORED_OVERLOAD void mirrored_add_ptx(__global double *p, double value) {
+  __asm__ volatile("red.global.add.f64 [%0], %1;" : : "l"(p), "d"(value) : "memory");
+}
+#define mirrored_add_real mirrored_add_ptx
+#endif
