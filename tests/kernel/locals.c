@@ -160,6 +160,7 @@ TEST(an_extent_that_is_not_a_number_cannot_overflow_a_drivers_stack, DRIVER_ONLY
                    "void element(double *x) { double a[999], b[sizeof a * 200]; *x = *a + *b; }",
                    ELEMENTS, &values)),
                "an estimated 12795192 bytes");
+  if (!is_cpu()) return; /* a GPU's driver measures what we cannot */
   ASSERT_FAILS(
       MIRRORED_ERROR_COMPILE,
       mirrored_parloop_run(own_loop("#define JOIN(a, b) a##b\nenum { N1 = 4000000 };\n"
