@@ -46,8 +46,8 @@ static size_t length_at(Integers starts, Integers order, size_t turn) {
 }
 
 static MirroredStatus make_pass(const Origin *origin, Integers starts, Integers order, Range turns,
-                                Pass *pass) {
-  *pass = (Pass){.first = turns.begin, .count = range_size(turns)};
+                                Turns *pass) {
+  *pass = (Turns){.first = turns.begin, .count = range_size(turns)};
   if (!pass->count) return MIRRORED_OK;
   for (size_t turn = turns.begin; turn < turns.end; turn++)
     pass->entries += length_at(starts, order, turn);

@@ -24,7 +24,7 @@ MirroredStatus origin_keep_indices(const Origin *origin, size_t count, Integers 
 typedef struct {
   size_t first, count, entries;
   MirroredArray *chunks; /* for a CPU: the first turn of each, and then the end */
-} Pass;
+} Turns;
 
 enum { PASS_INTERIOR, PASS_GHOSTS, PASSES };
 
@@ -33,7 +33,7 @@ typedef struct {
   MirroredArray *starts, *indices;
   MirroredArray *places; /* of each entry among the values; NULL if they are in that order */
   MirroredArray *order;  /* the line of each turn; NULL if they are in that order */
-  Pass passes[PASSES];
+  Turns passes[PASSES];
 } Listing;
 
 /* These two start from a listing of zeros. If they fail, it is to be cleared. The second pass has

@@ -113,7 +113,7 @@ static void describe(const Call *call, size_t pass, Job *job) {
 }
 
 /* As a power of two: enough items to take a line of the mean length in two steps. */
-static size_t choose_lanes(const Pass *pass, size_t group_size) {
+static size_t choose_lanes(const Turns *pass, size_t group_size) {
   size_t bits = 0;
   size_t most = size_min(MOST_LANES, group_size);
   while ((size_t)2 << bits <= most && pass->count << (bits + 1) < pass->entries) bits++;
@@ -122,7 +122,7 @@ static size_t choose_lanes(const Pass *pass, size_t group_size) {
 
 static MirroredStatus run_pass(const Call *call, size_t index) {
   const Listing *listing = listing_of(call);
-  const Pass *pass = &listing->passes[index];
+  const Turns *pass = &listing->passes[index];
   if (index == PASS_GHOSTS && !pass->count) return MIRRORED_OK;
   Job job;
   describe(call, index, &job);

@@ -64,7 +64,8 @@ static MirroredStatus make_diagonal(MirroredMatrix *matrix, const Origin *origin
 
 /* ---- All the pieces ---- */
 
-static MirroredStatus make_piece(MirroredMatrix *matrix, const Origin *origin, Piece piece) {
+static MirroredStatus make_piece(MirroredMatrix *matrix, const Origin *origin,
+                                 StructurePiece piece) {
   Structure *structure = &matrix->structure;
   if (piece == PIECE_DIAGONAL) return make_diagonal(matrix, origin);
   if (piece == PIECE_BANDS) {
@@ -92,7 +93,7 @@ static MirroredStatus derive(MirroredMatrix *matrix, const Csr *csr, unsigned pi
   Origin origin = {*csr, matrix->starts, matrix->indices, structure->is_wide};
   for (unsigned piece = 1; piece <= pieces; piece *= 2) {
     if (!(pieces & ~structure->pieces & piece)) continue;
-    TRY(make_piece(matrix, &origin, (Piece)piece));
+    TRY(make_piece(matrix, &origin, (StructurePiece)piece));
     structure->pieces |= piece;
   }
   return MIRRORED_OK;

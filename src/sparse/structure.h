@@ -13,7 +13,7 @@ typedef enum {
   PIECE_BY_COLUMNS = 2,
   PIECE_BANDS = 4,
   PIECE_DIAGONAL = 8,
-} Piece;
+} StructurePiece;
 
 typedef struct {
   bool is_checked;
