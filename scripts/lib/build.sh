@@ -3,6 +3,10 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+# The name of the build that the tests run in.
+# shellcheck disable=SC2034 # it is for the scripts that source this file
+TEST_BUILD=${MIRRORED_TEST_BUILD:-test}
+
 # build_directory NAME
 # Prints where a script builds: build-NAME in the source tree, or under $MIRRORED_BUILD_ROOT.
 build_directory() {
@@ -39,6 +43,12 @@ compile() {
 # build DIRECTORY MESON_OPTION...
 build() {
   configure "$@" && compile "$1"
+}
+
+# compile_tests DIRECTORY MESON_TEST_OPTION...
+# Builds only what the chosen tests depend on. The wrapper stands in for running them.
+compile_tests() {
+  quietly meson test -C "$@" --wrapper true
 }
 
 # run_tests DIRECTORY MESON_TEST_OPTION...

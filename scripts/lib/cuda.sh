@@ -34,14 +34,19 @@ require_cuda_toolkit() {
     ln -s libnvrtc.so.13 "$CUDA_HOME/lib/libnvrtc.so"
 }
 
-# build_everything DIRECTORY MESON_OPTION...
-# As build, with every feature on; but with no toolkit it leaves out CUDA's tests, and says so.
-build_everything() {
+# configure_everything DIRECTORY MESON_OPTION...
+# As configure, with every feature on; but with no toolkit it leaves out CUDA's tests, and says so.
+configure_everything() {
   local toolkit cuda=(-Dcuda=disabled)
   if toolkit=$(find_cuda_toolkit); then
     cuda=(-Dcuda=enabled -Dtoolkit="$toolkit")
   else
     echo "Skipping the CUDA tests: there is no CUDA toolkit. Set CUDA_HOME to use one." >&2
   fi
-  build "$1" -Dauto_features=enabled "${cuda[@]}" "${@:2}"
+  configure "$1" -Dauto_features=enabled "${cuda[@]}" "${@:2}"
+}
+
+# build_everything DIRECTORY MESON_OPTION...
+build_everything() {
+  configure_everything "$@" && compile "$1"
 }
