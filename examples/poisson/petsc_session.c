@@ -56,6 +56,8 @@ static PetscErrorCode initialise(int count, char **words) {
 
 bool petsc_begin(const Options *options) {
   if (!was_launched()) configure_lone_open_mpi();
+  /* MPI would load every OpenCL driver, only to list the devices. */
+  setenv("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl", 0);
   /* With threads, PETSc's partitioner cuts the mesh differently in each run. */
   setenv("SCOTCH_PTHREAD_NUMBER", "1", 0);
 
