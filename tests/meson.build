@@ -24,6 +24,10 @@ endif
 # Runs that compile the same kernels must not start together, so one of them goes later.
 device_priorities = {'debug': -1, 'opencl-separate': -1}
 
+# PoCL compiles a kernel for any size of group when the library asks for its binary, and again for the
+# size of each launch. This leaves out the second; the examples and the generated forms keep it.
+compile_once = {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
+
 # The suite `repeats` has slow runs that differ from others only in their kernels' shapes, their
 # simulator or their number of ranks. CI leaves them out under the sanitizers.
 subdir('examples')
@@ -60,8 +64,12 @@ if cuda_headers_dep.found()
   endif
 endif
 
-# These run only when --suite names them.
-add_test_setup('usual', exclude_suites: ['cubins', 'forms'], is_default: true)
+add_test_setup(
+  'usual',
+  exclude_suites: ['cubins', 'forms'], # these run only when --suite names them
+  env: {'HWLOC_PLUGINS_BLACKLIST': 'hwloc_opencl'}, # or starting MPI starts OpenCL too
+  is_default: true,
+)
 
 cuda_stamp = custom_target(output: 'cuda.stamp', command: stamp, depends: cuda_targets)
 
@@ -73,6 +81,10 @@ foreach program : test_programs
     link_args: program.get('link_args', []),
   )
   foreach device, resource : test_devices
+    variables = program.get('specialised', false) ? {} : compile_once
+    if program.get('one_process', false) and device not in ['host', 'debug']
+      variables += {'CK_FORK': 'no'}
+    endif
     runs = device in program.get('devices', test_devices) ? [''] : []
     foreach options : program.get('variants', {}).get(device, [])
       runs += ',' + options
@@ -81,7 +93,7 @@ foreach program : test_programs
       test(
         '@0@ @1@@2@'.format(program['name'], device, options),
         program_file,
-        env: {'TEST_DEVICE': resource + options},
+        env: variables + {'TEST_DEVICE': resource + options},
         depends: device == 'cuda' ? cuda_stamp : [],
         suite: [program.get('suite', program['name']), device] + (
           device == 'oclgrind' or (device == 'cuda' and options != '') ? ['repeats'] : []

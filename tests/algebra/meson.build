@@ -1,5 +1,6 @@
 test_programs += {
   'name': 'algebra',
+  'one_process': true,
   'sources': files(
     'casts.c',
     'elementwise.c',

@@ -1,5 +1,6 @@
 test_programs += {
   'name': 'array',
+  'one_process': true,
   'sources': files(
     'borrowing.c',
     'copies.c',

@@ -121,6 +121,7 @@ TEST(a_limit_on_the_size_of_files_is_an_error_and_not_a_signal, HOST_ONLY) {
 }
 
 TEST(an_application_may_ignore_its_children, HOST_ONLY) {
+  setenv("MIRRORED_CC", "cc", 1); /* ccache cannot run so */
   use_empty_cache();
   signal(SIGCHLD, SIG_IGN);
   ASSERT_OK(compute_constant(test_context(), 42));

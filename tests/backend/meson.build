@@ -28,6 +28,7 @@ if opencl_dep.found()
 endif
 test_programs += {
   'name': 'backend',
+  'specialised': true,
   'sources': backend_tests,
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'oclgrind'],
 }

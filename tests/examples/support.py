@@ -27,6 +27,10 @@ UNDER_MPIEXEC = {
 # Open MPI 5 prints this after a failure even when it is told to be quiet.
 LAUNCHERS_NOTICE = re.compile(r"^-{70,}\nprterun detected that .*?^-{70,}\n", re.M | re.S)
 
+# Meson has malloc fill its blocks, and PoCL takes 256 MiB for each binary that it hands out.
+if DEVICE.startswith("opencl"):
+    os.environ.pop("MALLOC_PERTURB_", None)
+
 # The double prints its findings, and a program that succeeds must print no errors.
 if DEVICE.startswith("cuda"):
     folders = [os.environ["CUDA_DOUBLE"]] if ON_CUDA_DOUBLE else []

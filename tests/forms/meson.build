@@ -25,7 +25,9 @@ foreach run : forms_runs
     'forms ' + run[0],
     find_program('sh'),
     args: [forms_command, run[2]],
-    env: forms_variables + {'TEST_DEVICE': run[1]},
+    env: forms_variables + {'TEST_DEVICE': run[1]} + (
+      run[1].startswith('opencl') ? {'MALLOC_PERTURB_': '0'} : {} # see support/fixture.c
+    ),
     suite: 'forms',
     timeout: 600,
   )

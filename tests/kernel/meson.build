@@ -14,6 +14,7 @@ test_programs += {
 
 test_programs += {
   'name': 'kernel-locals',
+  'specialised': true,
   'sources': files('locals.c', 'own.c'),
   'dependencies': [mirrored_dep, dependency('threads')],
   'devices': ['host', 'debug', 'opencl', 'oclgrind', 'cuda'],

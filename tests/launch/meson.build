@@ -27,6 +27,7 @@ foreach name : [
 endforeach
 test_programs += {
   'name': 'kernels',
+  'one_process': true,
   'sources': [files('compile_errors.c', 'plain_c.c'), kernel_texts, mesh_objects],
   'devices': ['host', 'debug', 'opencl-separate', 'oclgrind', 'cuda'],
   'suite': 'launch',

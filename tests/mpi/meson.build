@@ -19,7 +19,7 @@ mpi_tests = executable(
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )
 
-mpi_variables = {
+mpi_variables = compile_once + {
   # Open MPI: more ranks than cores, also as root in a container, and only on this node.
   'OMPI_ALLOW_RUN_AS_ROOT': '1',
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',

@@ -93,10 +93,12 @@ int main(void) {
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
   ASSERT_THAT(rank_count <= MAX_RANKS, "there are more than %d ranks", MAX_RANKS);
   int ran = 0;
+  fixture_hold_driver();
   for (const TestEntry *entry = entries; entry; entry = entry->next)
     for (int turn = 0; turn < entry->count && is_picked(entry); turn++)
       ran += run(entry->test, turn);
   ASSERT_THAT(ran > 0, "no test ran on \"%s\"", test_resource(NULL));
+  fixture_release_driver();
   if (__lsan_do_leak_check) __lsan_do_leak_check();
   begin("the_end_of_mpi", 0);
   test_the_end_of_mpi();

@@ -2,6 +2,7 @@
 gpu_shapes = ['strategy=atomics', 'strategy=colours']
 test_programs += {
   'name': 'parloop',
+  'one_process': true,
   'sources': [
     files('access.c', 'copies.c', 'meshes.c', 'model.c', 'reuse.c', 'types.c'),
     mesh_objects,
@@ -18,6 +19,7 @@ test_programs += {
 
 test_programs += {
   'name': 'parloop-determinism',
+  'one_process': true,
   'sources': [files('determinism.c'), mesh_objects],
   'devices': ['host', 'opencl-separate', 'cuda'],
   'variants': {'host': ['strategy=colours'], 'opencl-separate': ['strategy=colours']},
@@ -34,6 +36,7 @@ test_programs += {
 
 test_programs += {
   'name': 'parloop-refusals',
+  'one_process': true,
   'sources': [files('refusals.c'), mesh_objects],
   'suite': 'parloop',
 }

@@ -3,6 +3,7 @@ assembly_model = files('assembly_model.c')
 
 test_programs += {
   'name': 'sparse',
+  'one_process': true,
   'sources': [
     files('diagonals.c', 'products.c', 'refusals.c', 'reuse.c'),
     sparse_model,
@@ -14,6 +15,7 @@ test_programs += {
 
 test_programs += {
   'name': 'sparse-assembly',
+  'one_process': true,
   'sources': [files('assembly.c', 'assembly_refusals.c'), assembly_model, mesh_objects],
   'variants': {'debug': ['strategy=atomics'], 'oclgrind': ['strategy=atomics'], 'cuda': ['strategy=colours']},
   'suite': 'sparse',

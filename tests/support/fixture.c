@@ -2,6 +2,7 @@
 #include "support/fixture.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,6 +62,8 @@ void fixture_choose_device(void) {
                                                : DRIVER_ONLY;
     snprintf(resource, sizeof resource, "%s", wish);
   }
+  /* Meson has malloc fill its blocks, and PoCL takes 256 MiB for each binary that it hands out. */
+  if (device_kind == DRIVER_ONLY) mallopt(M_PERTURB, 0);
   /* The tests' kernels do not belong in the user's own caches. */
   setenv("MIRRORED_CACHE_DIR", TEST_BUILD_FOLDER "/cache/mirrored", 0);
   setenv("POCL_CACHE_DIR", TEST_BUILD_FOLDER "/cache/pocl", 0);
@@ -98,9 +101,23 @@ bool test_ask_for_devices(size_t count) {
   return is_cpu;
 }
 
+static MirroredContext *driver_holder;
+
+void fixture_hold_driver(void) {
+  if (test_runs_on(DRIVER_ONLY)) (void)mirrored_context_create(resource, &driver_holder);
+}
+
+void fixture_release_driver(void) {
+  (void)mirrored_context_destroy(driver_holder);
+  driver_holder = NULL;
+}
+
 /* ---- One test ---- */
 
+/* In one process, a test that failed has left its objects behind. */
 void fixture_set_up(void) {
+  fixture_context = NULL;
+  deferred = NULL;
   checked_to_device = checked_to_host = 0;
   if (test_runs_on(OCLGRIND_ONLY)) oclgrind_open_log();
 }

@@ -12,7 +12,11 @@
  *     'variants': {'oclgrind': ['strategy=atomics', 'strategy=colours']},  # further runs
  *     'suite': 'threads',                     # the Meson suite; else the name
  *     'link_args': ['-Wl,--wrap=malloc'],
+ *     'one_process': true,                    # no forks on OpenCL and CUDA, which start slowly
+ *     'specialised': true,                    # PoCL compiles again for each size of group
  *   }
+ *
+ * Tests in one process must not fork, raise signals, or change the environment or the CUDA double.
  *
  * A source file includes "support/harness.h" and defines tests, which register themselves:
  *

@@ -59,7 +59,9 @@ int main(void) {
     }
     suite_add_tcase(suite, case_for_entry(entry));
   }
+  if (srunner_fork_status(runner) == CK_NOFORK) fixture_hold_driver();
   srunner_run_all(runner, CK_ENV);
+  fixture_release_driver();
   int ran = srunner_ntests_run(runner);
   int failed = srunner_ntests_failed(runner);
   srunner_free(runner);

@@ -1,5 +1,6 @@
 # A stand-in for the CUDA driver, alone in its folder and never installed. It is optimised in every
-# build, since it interprets each kernel.
+# build, since it interprets each kernel. Nor has it ASan: that still sees its memcpy() of a caller's
+# memory, and the suite `ptx` has the interpreter with it.
 subdir('ptx')
 
 double_exports = meson.current_source_dir() / 'exports.map'
@@ -31,6 +32,8 @@ cuda_double = shared_library(
   dependencies: [cuda_headers_dep, system_deps],
   link_args: ['-Wl,--version-script=' + double_exports, '-Wl,-z,nodelete'],
   link_depends: double_exports,
-  override_options: ['optimization=2'],
+  override_options: ['optimization=2'] + (
+    get_option('b_sanitize').contains('address') ? ['b_sanitize=none'] : []
+  ),
 )
 cuda_double_folder = meson.current_build_dir()

@@ -2,6 +2,7 @@
 # those for GPUs under the two simulators, which find races.
 test_programs += {
   'name': 'parloop-iteration',
+  'one_process': true,
   'sources': [
     files('columns.c', 'constants.c', 'facets.c', 'large.c', 'located.c', 'refusals.c'),
     files('geometry.c', 'model.c', 'shapes.c'),
