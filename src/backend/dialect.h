@@ -26,7 +26,8 @@
  *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *
  * A dialect that has them also defines mirrored_add_real(p, value), an atomic addition of floats or
- * doubles; MIRRORED_PREFETCH(address), a hint that takes any address; and a faster
+ * doubles; MIRRORED_PREFETCH(address), a hint that takes any address; MIRRORED_QUICK_EXP2(x) and
+ * MIRRORED_QUICK_SQRT(x), for floats, within 2 ulp and with no subnormal numbers; and a faster
  * MIRRORED_GROUP_REDUCE than that of launch/kernels/common.h.
  *
  * Passing a pointer to a parameter of another type must be an error. */

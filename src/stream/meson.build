@@ -1,1 +1,2 @@
 library_sources += files()
+subdir('pairwise')

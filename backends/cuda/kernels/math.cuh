@@ -41,6 +41,16 @@ MIRRORED_BINARY(modf, double *)
 MIRRORED_FUNCTION double fma(double x, double y, double z) { return ::fma(x, y, z); }
 MIRRORED_FUNCTION int abs(int x) { return ::abs(x); }
 
+#define MIRRORED_QUICK(name, instruction)                                \
+  MIRRORED_FUNCTION float name(float x) {                                \
+    asm(instruction ".approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x));       \
+    return x;                                                            \
+  }
+MIRRORED_QUICK(mirrored_quick_exp2, "ex2")
+MIRRORED_QUICK(mirrored_quick_sqrt, "sqrt")
+#define MIRRORED_QUICK_EXP2 mirrored_quick_exp2
+#define MIRRORED_QUICK_SQRT mirrored_quick_sqrt
+
 template <class T> MIRRORED_FUNCTION bool isnormal(T x) {
   return ::isfinite(x) && fabs(x) >= (sizeof(T) == 4 ? 0x1p-126 : 0x1p-1022);
 }

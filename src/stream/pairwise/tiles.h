@@ -66,7 +66,7 @@ typedef struct {
   Strided v;
   Strided addend; /* all zeros for none; it may be out itself, steps and all */
   Strided out;    /* overlaps nothing else; what lies between its values is kept */
-  /* All zeros, or as long as out's span and with its steps: gets what rounding left out of each
+  /* All zeros, or a value for each of out's, in row order: gets what rounding left out of that
    * value, and is added to it when the addend is out. A compensated or wide sum over many blocks
    * then loses nothing between them. */
   Span carry;
@@ -83,7 +83,8 @@ MirroredStatus tiles_prepare(Tiles **tiles, MirroredContext *context, const Pair
                              size_t allowance);
 
 /* The most device memory that runs take at once, whatever their rows, with the parameters. An
- * allowance of 0 is slower but works, and none gains from more than TILES_AMPLE_SCRATCH. */
+ * allowance of 0 is slower but works; only a user's formula may then need room for one pair. None
+ * gains from more than TILES_AMPLE_SCRATCH. */
 size_t tiles_scratch_bytes(const Tiles *tiles);
 
 enum { TILES_AMPLE_SCRATCH = 256 << 20 };

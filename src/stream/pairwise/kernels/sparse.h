@@ -1,0 +1,84 @@
+/* The measures of a batch where either set of points is sparse, for batches.h. The panel has the
+ * own points in full, as strips of [axis][STRIP], so a pair costs the other point's entries. */
+
+/* Which entry is on that axis, or the count if none is. */
+MIRRORED_FUNCTION size_t mirrored_find(const MirroredEntries *entries, size_t axis) {
+  if (!entries->index_bytes) return axis;
+  size_t k = 0;
+  while (k < entries->count && mirrored_axis(entries, k) != axis) k++;
+  return k;
+}
+
+/* With no panel and no cancellation, but each entry is a search. */
+MIRRORED_FUNCTION Real mirrored_measure_slowly(const MirroredCall *call, size_t row, size_t other) {
+  const MirroredEntries x = mirrored_entries(call, &call->own, row);
+  const MirroredEntries y = mirrored_entries(call, &call->other, other);
+  Real measure = 0;
+  size_t shared = 0;
+  MIRRORED_ROLLED for (size_t k = 0; k < x.count; k++) {
+    const size_t axis = mirrored_axis(&x, k), match = mirrored_find(&y, axis);
+    shared += match < y.count;
+    measure = mirrored_extend(measure, mirrored_entry(&x, k),
+                              match < y.count ? mirrored_entry(&y, match) : 0,
+                              mirrored_scale(call, axis));
+  }
+  MIRRORED_ROLLED for (size_t k = 0; k < y.count && shared < y.count; k++) {
+    const size_t axis = mirrored_axis(&y, k);
+    if (mirrored_find(&x, axis) == x.count)
+      measure = mirrored_extend(measure, 0, mirrored_entry(&y, k), mirrored_scale(call, axis));
+  }
+  return measure;
+}
+
+/* Bit j of a lane's doubts is set if its measure is not good. */
+MIRRORED_FUNCTION void mirrored_measure_by_panel(const MirroredCall *call, const Real norms[LANES],
+                                                 size_t row, size_t other, int j,
+                                                 Real measures[LANES], uint32_t doubts[LANES]) {
+  MIRRORED_GLOBAL const Real *strip =
+      call->panel + row / STRIP * call->dimensions * STRIP + row % STRIP;
+  const MirroredEntries y = mirrored_entries(call, &call->other, other);
+  Real dots[LANES], norm = 0;
+  MIRRORED_EACH_LANE dots[lane] = 0;
+  MIRRORED_ROLLED for (size_t k = 0; k < y.count; k++) {
+    const size_t axis = mirrored_axis(&y, k);
+    const Real value = mirrored_entry(&y, k) * mirrored_scale(call, axis);
+    norm = value * value + norm;
+    MIRRORED_EACH_LANE dots[lane] = strip[axis * STRIP + lane] * value + dots[lane];
+  }
+  MIRRORED_EACH_LANE {
+    const bool is_good = mirrored_from_dot(call, dots[lane], norms[lane] + norm, &measures[lane]);
+    doubts[lane] |= (uint32_t)!is_good << j;
+  }
+}
+
+typedef struct {
+  Real norms[LANES];
+} MirroredOwn;
+
+MIRRORED_FUNCTION void mirrored_begin(const MirroredCall *call, size_t row, MirroredOwn *own) {
+  MIRRORED_EACH(lane, LANES, LANES) {
+    own->norms[lane] = call->has_panel ? call->own_norms[row + lane] : 0;
+  }
+}
+
+MIRRORED_FUNCTION void mirrored_measure(const MirroredCall *call, const MirroredOwn *own,
+                                        size_t row, size_t first, int count,
+                                        Real values[BATCH][LANES]) {
+  uint32_t doubts[LANES];
+  MIRRORED_EACH_LANE doubts[lane] = call->has_panel ? 0 : UINT32_MAX;
+  MIRRORED_EACH(j, count, BATCH) {
+    if (call->has_panel) {
+      mirrored_measure_by_panel(call, own->norms, row, first + j, j, values[j], doubts);
+    } else {
+      MIRRORED_EACH_LANE values[j][lane] = 0;
+    }
+  }
+  const int rows = (int)mirrored_least(call->own.count - row, LANES);
+  MIRRORED_EACH(lane, rows, LANES) {
+    if (!doubts[lane]) continue;
+    MIRRORED_EACH(j, count, BATCH) {
+      if (doubts[lane] >> j & 1)
+        values[j][lane] = mirrored_measure_slowly(call, row + lane, first + j);
+    }
+  }
+}
