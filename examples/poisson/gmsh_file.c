@@ -62,6 +62,28 @@ static const char *unsupported_form(const GmshFile *file, const char *start) {
   return NULL;
 }
 
+/* PETSc reads a binary file itself, and its header must end in a bare LF. */
+static bool check_binary(const char *path, const GmshFile *file, const char *format) {
+  if (file->text == file->memory && !starts_with(format, "$MeshFormat\r")) return true;
+  return FAIL("%s: the file is damaged: it is binary, but has been given Windows line ends or a "
+              "byte-order mark; copy it again, not as text",
+              path);
+}
+
+/* Turns each lone CR, which ends no line for PETSc, into LF. */
+static bool prepare_text(const char *path, GmshFile *file) {
+  for (char *at = file->memory; (at = strchr(at, '\r')); at++)
+    if (at[1] != '\n') *at = '\n';
+  const char *nodes = strstr(file->text, "\n$Nodes");
+  const char *stop = nodes ? strpbrk(nodes + strlen("\n$"), ",$") : NULL;
+  if (!stop || *stop != ',') return true;
+  size_t line = 1;
+  for (const char *at = file->text; at < stop; at++) line += *at == '\n';
+  return FAIL(
+      "%s: line %zu has a comma; write coordinates with a decimal point, and spaces between", path,
+      line);
+}
+
 static bool check_bytes(const char *path, GmshFile *file) {
   if (starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff"))
     return FAIL("%s: not a Gmsh mesh: the file is UTF-16 text; save it as UTF-8", path);
@@ -88,7 +110,7 @@ static bool check_bytes(const char *path, GmshFile *file) {
 
   char binary = '0';
   file->binary = sscanf(format, "$MeshFormat %*s %c", &binary) == 1 && binary != '0';
-  return true;
+  return file->binary ? check_binary(path, file, format) : prepare_text(path, file);
 }
 
 bool gmsh_file_open(const char *path, GmshFile *file) {

@@ -3,6 +3,7 @@
 #include "algebra/generate.h"
 #include "launch/element.h"
 #include "launch/locals.h"
+#include "launch/source_text.h"
 
 static const char function_name[] = "mirrored_statements";
 
@@ -100,5 +101,5 @@ MirroredStatus statements_compile(const char *statements, const char *label, con
   MirroredStatus status = compile_function(&function, label, &sweep->signature, executor, kernels);
   text_free(&function);
   if (status == MIRRORED_ERROR_COMPILE) point_out_stray_brace(statements, label);
-  return status;
+  return source_text_explain(statements, status);
 }

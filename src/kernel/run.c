@@ -3,6 +3,7 @@
 #include "kernel/kernel.h"
 #include "launch/job.h"
 #include "launch/locals.h"
+#include "launch/source_text.h"
 
 /* ---- Building ---- */
 
@@ -40,7 +41,7 @@ static MirroredStatus build(const MirroredKernel *kernel, Executor *executor, Bu
   text_free(&program.text);
   text_free(&source);
   built->is_ready = status == MIRRORED_OK;
-  return status;
+  return source_text_explain(kernel->sources[device->language], status);
 }
 
 MirroredStatus mirrored_kernel_program(MirroredKernel *kernel, const char **text) {

@@ -10,6 +10,7 @@
 #include "launch/library.h"
 #include "launch/pointers.h"
 #include "launch/reach.h"
+#include "launch/source_text.h"
 
 /* NULL if a macro hides it, or it is missing. */
 static const Declaration *find_function(const Element *element) {
@@ -179,5 +180,5 @@ MirroredStatus element_explain(const char *source, MirroredStatus status) {
                  text_string(&headers));
   text_free(&headers);
   tokens_free(&tokens);
-  return status;
+  return source_text_explain(source, status);
 }

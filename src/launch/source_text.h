@@ -9,4 +9,8 @@
  * with no byte-order mark. Files that have been joined have such marks after the first line too. */
 MirroredStatus source_text_assign(char **kept, const char *source);
 
+/* Returns the status. If that is COMPILE, the message first points out any no-break space in the
+ * code, which text from a web page has, and which compilers show as a space or as bytes. */
+MirroredStatus source_text_explain(const char *source, MirroredStatus status);
+
 #endif

@@ -7,13 +7,14 @@ program_variables = {
   'FIRST': first_example.full_path(),
   'HAVE_OPENCL': opencl_dep.found().to_string(),
   'INFO': mirrored_info.full_path(),
+  'LOCALES': locale_folder,
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'leaks.supp',
   ),
   'PYTHONDONTWRITEBYTECODE': '1',
   'STENCIL': stencil_example.full_path(),
 }
-program_targets = [first_example, stencil_example, mirrored_info]
+program_targets = [first_example, stencil_example, mirrored_info, locale_targets]
 
 program_devices = {'host': 'host', 'debug': 'debug'}
 if opencl_dep.found()

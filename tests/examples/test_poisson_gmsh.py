@@ -34,6 +34,27 @@ class Gmsh(ProgramTest):
         for options in ["msh22"], ["msh22", "-bin"], ["msh41", "-bin"]:
             self.assert_same(self.solve(self.mesh(BLOCK, "-3", "-format", *options)), expected)
 
+    def test_every_format_of_an_untidy_mesh_gives_the_tidy_ones_answer(self):
+        """It is turned over, has its boundary, and has nodes that are in no cell."""
+        script = """Point(101) = {2, 2, 0}; Point(102) = {3, 2, 1}; Line(101) = {101, 102};
+                    Physical Surface(1) = {1}; Mesh 2; Save "tidy.msh";
+                    ReverseMesh Surface{1}; Mesh 1; Mesh 2; Mesh.SaveAll = 1;"""
+        forms = {f"{v}-{binary}.msh": (v, binary) for v in (2.2, 4.1) for binary in (0, 1)}
+        for name, (version, binary) in forms.items():
+            script += f'Mesh.MshFileVersion = {version}; Mesh.Binary = {binary}; Save "{name}";\n'
+        self.output_of("GMSH", self.write("m.geo", SQUARE + script), "-v", 1, "-parse_and_exit")
+        expected = self.solve("tidy.msh")
+        lines = (self.folder / "2.2-0.msh").read_text().splitlines()
+        self.assertGreater(int(lines[lines.index("$Nodes") + 1]), expected["dofs"])
+        self.assertGreater(int(lines[lines.index("$Elements") + 1]), expected["cells"])
+
+        for name, (version, binary) in forms.items():
+            content = (self.folder / name).read_bytes()
+            self.assertIn(f"{version} {binary} 8\n".encode(), content)
+            if not binary:
+                self.write(name, content.replace(b"\n", b"\r\n" if version == 4.1 else b"\r"))
+            self.assert_same(self.solve(name), expected)
+
     def test_physical_groups_and_higher_order_change_nothing(self):
         groups = """Physical Surface("plate") = {1}; Physical Surface("the same again") = {1};
                     Physical Curve("one side") = {1}; Physical Point("corner") = {1};"""
@@ -73,9 +94,11 @@ class Gmsh(ProgramTest):
             self.output_of("GMSH", "m.msh", "-v", 1, *advice.split())
             self.assertLess(self.solve("NEW.msh", "--solution", "linear")["max_error"], 1e-7)
 
-    def test_refuses_a_truncated_binary_file(self):
+    def test_refuses_a_binary_file_that_is_cut_or_was_taken_for_text(self):
         whole = (self.folder / self.mesh(SQUARE, "-2", "-bin")).read_bytes()
         self.assert_refused("truncated", "POISSON", self.write("cut.msh", whole[:-200]))
+        converted = self.write("dos.msh", whole.replace(b"\n", b"\r\n"))
+        self.assert_refused("binary.*Windows line ends", "POISSON", converted)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,16 @@ class Vtu(ProgramTest):
         self.assertAlmostEqual(report["rms_error"], math.hypot(*errors) / len(errors) ** 0.5, 13)
         self.assertTrue(1e-4 < report["max_error"] < 3e-2)
 
+    def test_the_file_and_the_report_are_the_same_in_turkish(self):
+        turkish = {"LOCPATH": os.environ["LOCALES"], "LC_ALL": "tr_TR.ISO-8859-9"}
+        sign = subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **turkish})
+        self.assertEqual(sign, b",\n", "localedef needs the package locales")
+        name, results = self.write("mesh.msh", gmsh_text(*box(2, 3))), []
+        for locale in {"LC_ALL": "C"}, turkish:
+            report = self.solve(name, "--output", "out.vtu", environment=locale)
+            results.append((report["max_error"], (self.folder / "out.vtu").read_bytes()))
+        self.assertEqual(*results)
+
 
 class Console(ProgramTest):
     def test_the_report_has_device_error_time_and_bytes(self):

@@ -45,6 +45,9 @@ class BadFiles(ProgramTest):
     def test_unsupported_version(self):
         self.refused("version 5.0", TEXT.replace("2.2 0 8", "5.0 0 8"))
 
+    def test_decimal_commas(self):
+        self.refused("line 6 has a comma", TEXT.replace("0.", "0,"))
+
     def test_wrong_count(self):
         self.refused("damaged", TEXT.replace("$Nodes\n25\n", "$Nodes\n30\n"))
 

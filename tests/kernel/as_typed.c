@@ -1,6 +1,4 @@
 /* Source text as editors save it, in a program that has taken its user's locale. */
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "own.h"
@@ -114,6 +112,20 @@ TEST(the_librarys_names_are_refused_in_turkish_too, HOST_ONLY) {
                mirrored_expression_set_array(expression_of(test_context(), ""), "MIRRORED_INC", x,
                                              MIRRORED_READ),
                "the library's");
+}
+
+TEST(a_no_break_space_in_code_is_pointed_out, HOST_ONLY) {
+  MirroredArray *x = NULL;
+  MirroredParloop *loop = own_loop("// \u00A0\nvoid element(double *x) {\n\u00A0*x = 1; }", 1, &x);
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_parloop_run(loop), "line 3 has a no-break space");
+  MirroredExpression *expression =
+      expression_of(test_context(), "x = sizeof \"\u00A0\";\nx\u00A0++;");
+  ASSERT_OK(mirrored_expression_set_array(expression, "x", x, MIRRORED_WRITE));
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_expression_run(expression),
+               "line 2 has a no-break");
+  MirroredKernel *kernel = own_kernel("double *x", "*x =\u00A0 1;");
+  ASSERT_OK(mirrored_kernel_set_array(kernel, 0, x, MIRRORED_WRITE));
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, own_run(kernel, 1), "line 3 has a no-break space");
 }
 
 TEST(utf16_text_is_named, HOST_ONLY) {
