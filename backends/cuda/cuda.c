@@ -160,7 +160,11 @@ static MirroredStatus set_up(Cuda *cuda, const Options *options, void *queue) {
   TRY(find_compiler(cuda->ordinal, &cuda->nvrtc));
   cuda->may_stage = options->pinned >= (size_t)LANES * STAGE_BYTES;
   TRY(cuda_enter(cuda));
-  return cuda_leave(create_streams(cuda));
+  MirroredStatus status = create_streams(cuda);
+  if (status == MIRRORED_OK)
+    status = driver_check(driver.memory_left(&cuda->base.properties.free_bytes, &(size_t){0}),
+                          "cuMemGetInfo");
+  return cuda_leave(status);
 }
 
 /* All work is over. After a fault the driver refuses these calls, and frees with the context. */

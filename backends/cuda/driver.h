@@ -54,6 +54,7 @@ enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
   X(device_at, cuDeviceGet, int *, int)                                                     \
   X(device_name, cuDeviceGetName, char *, int, int)                                         \
   X(device_attribute, cuDeviceGetAttribute, int *, unsigned, int)                           \
+  X(memory_left, cuMemGetInfo_v2, size_t *, size_t *)                                       \
   X(device_memory, cuDeviceTotalMem_v2, size_t *, int)                                      \
   X(primary_retain, cuDevicePrimaryCtxRetain, CudaContext *, int)                           \
   X(primary_release, cuDevicePrimaryCtxRelease_v2, int)                                     \

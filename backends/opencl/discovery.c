@@ -174,7 +174,8 @@ MirroredStatus opencl_read_properties(OpenCL *opencl) {
       .own_prelude = opencl_own_text,
   };
   read_group_extents(id, properties->max_group_extents);
-  opencl->largest_buffer = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  properties->free_bytes = properties->memory_bytes; /* OpenCL cannot say what others use */
+  properties->largest_buffer = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 
   Text text = {0};
   opencl_device_text(id, CL_DEVICE_NAME, &text);

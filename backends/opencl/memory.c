@@ -15,9 +15,9 @@ enum {
 
 static MirroredStatus create_buffer(OpenCL *opencl, cl_mem_flags flags, size_t bytes, void *address,
                                     void **buffer) {
-  if (bytes > opencl->largest_buffer)
+  if (bytes > opencl->base.properties.largest_buffer)
     return FAIL(MIRRORED_ERROR_MEMORY, "%zu bytes are more than the device's largest buffer, %zu",
-                bytes, opencl->largest_buffer);
+                bytes, opencl->base.properties.largest_buffer);
   cl_int error = CL_SUCCESS;
   *buffer = clCreateBuffer(opencl->context, CL_MEM_READ_WRITE | flags, bytes, address, &error);
   if (error == CL_OUT_OF_RESOURCES) error = CL_MEM_OBJECT_ALLOCATION_FAILURE;

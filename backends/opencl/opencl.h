@@ -21,8 +21,7 @@ typedef struct OpenCL {
   cl_context context;
   cl_command_queue compute; /* in order */
   cl_command_queue copies;  /* out of order where the device allows */
-  size_t largest_buffer;
-  bool has_ptx_atomics; /* NVIDIA's instructions that add floats and doubles */
+  bool has_ptx_atomics;     /* NVIDIA's instructions that add floats and doubles */
   BufferSource buffers;
   void *(CL_API_CALL *svm_allocate)(cl_context, cl_bitfield, size_t, cl_uint);
   void(CL_API_CALL *svm_free)(cl_context, void *);

@@ -124,9 +124,14 @@ MIRRORED_API MirroredStatus mirrored_array_write(MirroredArray *array, size_t by
 MIRRORED_API MirroredStatus mirrored_array_prefetch(MirroredArray *array, MirroredSide side);
 
 /* Gives up side's copy, after moving to the other side whatever only side has. The memory returns
- * to the pool if the array is all of its storage and does not borrow it. BUSY while a pointer to
- * that copy is held. Does nothing where the sides share one buffer. */
+ * to the pool if the array is all of its storage and neither borrows nor pins it. BUSY while a
+ * pointer to that copy is held. Does nothing where the sides share one buffer. */
 MIRRORED_API MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side);
+
+/* Takes device memory for all of the array's storage now, and keeps it from being evicted until
+ * each pin has been undone or the storage is gone. Neither call copies it. */
+MIRRORED_API MirroredStatus mirrored_array_pin(MirroredArray *array);
+MIRRORED_API MirroredStatus mirrored_array_unpin(MirroredArray *array);
 
 MIRRORED_END_DECLS
 

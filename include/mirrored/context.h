@@ -11,7 +11,8 @@ typedef struct MirroredContext MirroredContext;
 /* resource is "auto", "host", "debug", "opencl[:N]" or "cuda[:N]", then options after commas:
  * "opencl:0,zero_copy=off,memory=64M,deterministic=on" (M is 2^20). NULL means $MIRRORED_DEVICE,
  * else "auto". The options are:
- *   memory=SIZE        most device memory to hold, pooled blocks included
+ *   memory=SIZE        most device memory to hold, pooled blocks included; beyond it, arrays are
+ *                      evicted and direct work runs in blocks
  *   pinned=SIZE        most host memory to pin; arrays beyond it use ordinary memory
  *   pool=on|off        keep freed blocks for reuse
  *   zero_copy=auto|on|off|svm   one buffer for both sides, on an OpenCL device that allows it
@@ -58,6 +59,7 @@ typedef enum {
   MIRRORED_HOST_BYTES_PEAK,
   MIRRORED_HOST_BYTES_USED,
   MIRRORED_HOST_BYTES_POOLED,
+  MIRRORED_EVICTIONS, /* arrays that gave up their device memory to make room */
 } MirroredCounter;
 
 MIRRORED_API uint64_t mirrored_context_counter(const MirroredContext *context,
@@ -73,6 +75,7 @@ typedef enum {
   MIRRORED_PROPERTY_HAS_FLOAT64,
   MIRRORED_PROPERTY_COMPUTE_UNITS,
   MIRRORED_PROPERTY_MEMORY_BYTES,
+  MIRRORED_PROPERTY_BUDGET_BYTES, /* memory=, or its default; UINT64_MAX for no limit */
 } MirroredProperty;
 
 MIRRORED_API uint64_t mirrored_context_property(const MirroredContext *context,

@@ -40,8 +40,8 @@ MirroredStatus generate_head(ProgramSource *source, const Executor *executor,
   source_begin(source, &frame);
   Text *text = &source->text;
   text_line(text, "#define MIRRORED_ELEMENTS MIRRORED_PARAMETER(%d)", PARAMETER_ELEMENTS);
-  text_line(text, "#define MIRRORED_CHUNK MIRRORED_PARAMETER(%d)", PARAMETER_CHUNK);
   text_line(text, "#define MIRRORED_RUN_GROUPS MIRRORED_PARAMETER(%d)", PARAMETER_GROUPS);
+  text_line(text, "#define MIRRORED_CARRIES MIRRORED_PARAMETER(%d)", PARAMETER_CARRIES);
   text_line(text, "#define MIRRORED_SOURCES MIRRORED_PARAMETER(%d)", PARAMETER_SOURCES);
   text_line(text, "#define MIRRORED_PARTIAL_BYTES %d", PARTIAL_BYTES);
   text_line(text, "#define MIRRORED_LAST_OPERAND %zu", frame.operands - 1);
@@ -288,8 +288,12 @@ static void write_partials(const Writer *writer) {
   }
   size_t place = 0;
   FOR_EACH_REDUCTION(i, writer->signature) {
-    text_line(text, "MIRRORED_PARTIALS(%s, %zu)[MIRRORED_GROUP] = total%zu;",
-              total_of(writer->signature->slots[i]).type, place++, i);
+    Total total = total_of(writer->signature->slots[i]);
+    text_line(text, "MIRRORED_GLOBAL %s *partial%zu = MIRRORED_PARTIALS(%s, %zu) + MIRRORED_GROUP;",
+              total.type, i, total.type, place++);
+    text_line(text, "if (MIRRORED_CARRIES) total%zu = %s(*partial%zu, total%zu);", i,
+              total.combiner, i, i);
+    text_line(text, "*partial%zu = total%zu;", i, i);
   }
   text_line(text, "}");
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "launch/job.h"
+#include "launch/pass.h"
 
 size_t signature_reductions(const Signature *signature) {
   size_t reductions = 0;
@@ -62,26 +63,18 @@ MirroredStatus sweep_check(const Sweep *sweep) {
 
 enum {
   LEAST_CHUNK = 8192, /* less is not worth another thread */
-  CHUNK_STEP = 64,    /* whole cache lines, and whole sets of lanes */
   MOST_CHUNKS = 256,
   LEAST_PER_ITEM = 4,
   MOST_GROUPS = 2048,
 };
 
-typedef struct {
-  size_t groups, chunk;
-} Division;
-
 /* It does not depend on the number of threads, so neither does the order of a reduction. */
-static Division divide(const Executor *executor, size_t elements) {
-  if (!elements) return (Division){0};
-  if (!sweep_is_chunked(executor)) {
-    size_t groups = divide_up(elements, LEAST_PER_ITEM * executor->group_size);
-    return (Division){size_min(groups, MOST_GROUPS), 0};
-  }
-  size_t chunks = 1; /* a power of two shares out evenly among the usual numbers of cores */
-  while (chunks < MOST_CHUNKS && 2 * chunks * LEAST_CHUNK <= elements) chunks *= 2;
-  return (Division){chunks, round_up(divide_up(elements, chunks), CHUNK_STEP)};
+static size_t count_groups(const Executor *executor, size_t elements) {
+  if (!sweep_is_chunked(executor))
+    return size_min(divide_up(elements, LEAST_PER_ITEM * executor->group_size), MOST_GROUPS);
+  size_t chunks = elements > 0; /* a power of two shares out evenly among the usual cores */
+  while (chunks && chunks < MOST_CHUNKS && 2 * chunks * LEAST_CHUNK <= elements) chunks *= 2;
+  return chunks;
 }
 
 /* Adds every operand to the job, and the scalars to the words. Returns how many words there are. */
@@ -106,40 +99,77 @@ static size_t add_operands(const Sweep *sweep, Job *job, uint64_t *words) {
   return word_count;
 }
 
-/* partials is NULL where one kernel does it all. */
-static MirroredStatus launch(const Sweep *sweep, MirroredSide side, Kernels kernels,
-                             size_t elements, Division division, Storage *partials) {
+typedef struct {
+  Kernels kernels;
+  size_t elements;
+  size_t groups;     /* of every block, if there are reductions; else 0 */
+  Storage *partials; /* NULL where one kernel does it all */
+  size_t word_count;
   uint64_t words[LAUNCH_MAX_WORDS];
-  words[PARAMETER_ELEMENTS] = elements;
-  words[PARAMETER_CHUNK] = division.chunk;
-  words[PARAMETER_GROUPS] = division.groups;
-  Job job;
-  job_init(&job, sweep->context, side);
-  size_t word_count = add_operands(sweep, &job, words);
-  if (kernels.finish) {
-    job_add(&job, partials ? storage_span(partials) : (Span){0}, MIRRORED_WRITE, "partial results");
-    job_spare_latest(&job);
-  }
+} Call;
 
-  TRY(job_begin(&job));
-  size_t size = job.executor->group_size;
-  MirroredStatus status = job_launch(&job, kernels.run, words, word_count, division.groups, size);
-  if (status == MIRRORED_OK && partials)
-    status = job_launch(&job, kernels.finish, words, word_count, 1, size);
-  return job_end(&job, status);
+static MirroredStatus launch(Job *job, Range rows, void *user) {
+  Call *call = user;
+  const size_t elements = size_min(range_size(rows), call->elements);
+  const size_t groups = call->groups ? call->groups : count_groups(job->executor, elements);
+  const size_t size = job->executor->group_size;
+  call->words[PARAMETER_ELEMENTS] = elements;
+  call->words[PARAMETER_GROUPS] = groups;
+  call->words[PARAMETER_CARRIES] = rows.begin > 0;
+  TRY(job_launch(job, call->kernels.run, call->words, call->word_count, groups, size));
+  if (!call->partials || rows.end < call->elements) return MIRRORED_OK;
+  return job_launch(job, call->kernels.finish, call->words, call->word_count, 1, size);
+}
+
+/* Sets up the job, with partial results for at least so many groups, and enough for `elements`. */
+static MirroredStatus describe(const Sweep *sweep, MirroredSide side, size_t elements,
+                               size_t least_groups, Call *call, Job *job) {
+  job_init(job, sweep->context, side);
+  call->word_count = add_operands(sweep, job, call->words);
+  const size_t group_bytes = signature_reductions(&sweep->signature) * PARTIAL_BYTES;
+  if (!group_bytes) return MIRRORED_OK;
+  call->groups = size_max(size_min(count_groups(job->executor, elements),
+                                   context_work_space(sweep->context) / group_bytes),
+                          least_groups);
+  storage_release(call->partials);
+  call->partials = NULL;
+  if (call->groups > 1 || !sweep_is_chunked(job->executor))
+    TRY(storage_create(sweep->context, call->groups * group_bytes, &call->partials));
+  job_add(job, call->partials ? storage_span(call->partials) : (Span){0}, MIRRORED_WRITE,
+          "partial results");
+  job_spare_latest(job);
+  return MIRRORED_OK;
+}
+
+/* One group would write its results at once, and leave nothing to carry to the next block. */
+static MirroredStatus run_in_blocks(const Sweep *sweep, Call *call, Job *job) {
+  size_t row_bytes[SWEEP_MAX_OPERANDS + 1] = {0};
+  size_t all_bytes = 0;
+  for (size_t i = 0; i < sweep->signature.count; i++) {
+    if (role_is_array(role_of(sweep, i)))
+      row_bytes[i] = type_info(sweep->signature.slots[i].type)->size;
+    all_bytes += row_bytes[i];
+  }
+  size_t most = size_min(call->elements, lane_room(sweep->context) / size_max(all_bytes, 1));
+  TRY(describe(sweep, MIRRORED_DEVICE, most, 2, call, job));
+  return job_run_in_blocks(job, size_max(call->elements, 1), row_bytes, launch, call);
+}
+
+static MirroredStatus run(const Sweep *sweep, MirroredSide side, Call *call) {
+  Job job;
+  TRY(describe(sweep, side, call->elements, 1, call, &job));
+  MirroredStatus status = job_begin(&job);
+  if (status == MIRRORED_OK) return job_end(&job, launch(&job, (Range){0, call->elements}, call));
+  return job.lacks_room ? run_in_blocks(sweep, call, &job) : status;
 }
 
 MirroredStatus sweep_run(const Sweep *sweep, MirroredSide side, Kernels kernels) {
-  const Executor *executor = context_executor(sweep->context, side);
-  size_t elements = elements_of(sweep, first_array(sweep));
-  size_t reductions = signature_reductions(&sweep->signature);
-  Division division = divide(executor, elements);
-  if (reductions && !elements) division.groups = 1;
-
-  Storage *partials = NULL;
-  if (reductions && !(sweep_is_chunked(executor) && division.groups == 1))
-    TRY(storage_create(sweep->context, reductions * division.groups * PARTIAL_BYTES, &partials));
-  MirroredStatus status = launch(sweep, side, kernels, elements, division, partials);
-  storage_release(partials);
+  Call call;
+  call.kernels = kernels;
+  call.elements = elements_of(sweep, first_array(sweep));
+  call.groups = 0;
+  call.partials = NULL;
+  MirroredStatus status = run(sweep, side, &call);
+  storage_release(call.partials);
   return status;
 }

@@ -62,8 +62,8 @@ typedef struct {
 
 enum {
   PARAMETER_ELEMENTS,
-  PARAMETER_CHUNK, /* on a CPU, the elements of each group */
   PARAMETER_GROUPS,
+  PARAMETER_CARRIES, /* the partial results have earlier blocks' in them */
   PARAMETER_SOURCES, /* bit i: scalar i is in an array; bit 32 + i: only its real part is */
   PARAMETER_NUMBERS, /* from here on, the number of each scalar in turn */
 };

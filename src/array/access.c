@@ -3,17 +3,13 @@
 
 #include "array/array.h"
 #include "array/coherence.h"
-
-typedef MirroredStatus (*Step)(Storage *storage, const Hold *hold);
+#include "array/residents.h"
 
 /* Runs step under the hold, which it keeps only if all went well. Leaves the storage locked. */
 static MirroredStatus hold_and_run(Storage *storage, Hold *hold, Step step) {
   hold->operation = hold;
   lock_take(&storage->lock);
-  TRY(hold_wait(storage, hold));
-  MirroredStatus status = step(storage, hold);
-  if (status != MIRRORED_OK) hold_remove(storage, hold_find(storage, hold->ticket));
-  return status;
+  return coherence_hold(storage, hold, step);
 }
 
 static MirroredStatus run_step(Storage *storage, Hold hold, Step step) {
@@ -47,12 +43,26 @@ MirroredStatus span_zero(Span span) {
   return run_step(span.storage, hold, coherence_zero);
 }
 
-MirroredStatus span_allocate(Span span, MirroredSide side) {
-  if (range_is_empty(span.range)) return MIRRORED_OK;
-  lock_take(&span.storage->lock);
-  MirroredStatus status = coherence_allocate(span.storage, side);
-  lock_give(&span.storage->lock);
+static MirroredStatus allocate(Storage *storage, MirroredSide side, bool pins) {
+  MirroredStatus status = MIRRORED_OK;
+  unsigned attempts = 0;
+  do {
+    lock_take(&storage->lock);
+    status = storage->bytes ? coherence_allocate(storage, side) : MIRRORED_OK;
+    if (status == MIRRORED_OK && pins) storage->pins++;
+    lock_give(&storage->lock);
+  } while (residents_should_retry(status, &attempts));
   return status;
+}
+
+MirroredStatus span_allocate(Span span, MirroredSide side) {
+  return range_is_empty(span.range) ? MIRRORED_OK : allocate(span.storage, side, false);
+}
+
+MirroredStatus span_prefetch(Span span, MirroredSide side) {
+  if (range_is_empty(span.range)) return MIRRORED_OK;
+  Hold hold = {.range = span.range, .side = side, .access = MIRRORED_READ};
+  return run_step(span.storage, hold, coherence_prefetch);
 }
 
 State span_state(Span span) {
@@ -104,18 +114,39 @@ MirroredStatus mirrored_array_prefetch(MirroredArray *array, MirroredSide side) 
 static MirroredStatus drop_other_side(Storage *storage, const Hold *hold) {
   MirroredSide side = side_other(hold->side);
   TRY(coherence_move(storage, hold));
-  if (ranges_equal(hold->range, storage_range(storage)) && !(storage->borrowed & side))
-    block_release(storage_swap_block(storage, side, NULL));
+  if (!ranges_equal(hold->range, storage_range(storage)) || (storage->borrowed & side))
+    return MIRRORED_OK;
+  if (side == MIRRORED_HOST) block_release(storage_swap_block(storage, side, NULL));
+  if (side == MIRRORED_DEVICE && !storage->pins) residents_dismiss(storage);
   return MIRRORED_OK;
 }
 
 MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side) {
   REQUIRE(array);
   TRY(array_status(array, context_resolve_side(array_context(array), &side)));
-  if (array->span.storage->one_buffer || !array->count) return MIRRORED_OK;
+  Storage *storage = array->span.storage;
+  lock_take(&storage->lock);
+  bool has_sides = !storage->one_buffer;
+  lock_give(&storage->lock);
+  if (!has_sides || !array->count) return MIRRORED_OK;
   Hold hold = {.range = array->span.range,
                .side = side_other(side),
                .access = MIRRORED_READ,
                .evicts = side};
   return array_status(array, run_step(array->span.storage, hold, drop_other_side));
+}
+
+MirroredStatus mirrored_array_pin(MirroredArray *array) {
+  REQUIRE(array);
+  return array_status(array, allocate(array->span.storage, MIRRORED_DEVICE, true));
+}
+
+MirroredStatus mirrored_array_unpin(MirroredArray *array) {
+  REQUIRE(array);
+  Storage *storage = array->span.storage;
+  lock_take(&storage->lock);
+  bool was_pinned = storage->pins > 0;
+  if (was_pinned) storage->pins--;
+  lock_give(&storage->lock);
+  return was_pinned ? MIRRORED_OK : array_status(array, FAIL_ARGUMENT("it is not pinned"));
 }

@@ -87,6 +87,23 @@ MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredA
   return view_whole(array, role, array->ndim, array->shape, view);
 }
 
+MirroredStatus array_show(const MirroredArray *like, size_t rows, MirroredContext *context,
+                          Span span, MirroredArray **part) {
+  size_t count = range_size(span.range) / type_info(like->type)->size;
+  MirroredArray *made = new_handle(ARRAY_PART, like->type, like->ndim, like->shape, count);
+  if (!made) return FAIL_HOST_MEMORY("a view");
+  if (rows != SIZE_MAX) made->shape[0] = rows;
+  made->span = span;
+  if (span.storage) {
+    storage_retain(span.storage);
+  } else if (storage_create(context, 0, &made->span.storage) != MIRRORED_OK) {
+    free_handle(made);
+    return MIRRORED_ERROR_MEMORY;
+  }
+  *part = made;
+  return MIRRORED_OK;
+}
+
 MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t rows,
                                    MirroredArray **view) {
   REQUIRE(view);
@@ -136,8 +153,9 @@ void array_release_part(MirroredArray *part) {
 MirroredStatus mirrored_array_destroy(MirroredArray *array) {
   if (!array) return MIRRORED_OK;
   if (array->role == ARRAY_PART && array->references == 1)
-    return FAIL_ARGUMENT("array \"%s\" belongs to a Dat, a map or a matrix; destroy that instead",
-                         array_label(array));
+    return FAIL_ARGUMENT(
+        "array \"%s\" belongs to a Dat, a map, a matrix or a block; destroy that instead",
+        array_label(array));
   if (!references_drop(&array->references)) return MIRRORED_OK;
   if (array->role == ARRAY_BASE && array->span.storage->borrowed) {
     MirroredStatus status = storage_end_borrow(array->span.storage);

@@ -27,6 +27,11 @@ struct MirroredArray {
  * or its storage, and not the application's handle, whose end must end a borrow. */
 MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredArray **view);
 
+/* An ARRAY_PART over a span, with the type and shape of `like`, but with so many rows unless that
+ * is SIZE_MAX. A span with no storage gets an empty one of that context. */
+MirroredStatus array_show(const MirroredArray *like, size_t rows, MirroredContext *context,
+                          Span span, MirroredArray **part);
+
 /* Drops the owner's reference to an ARRAY_PART. NULL is fine. */
 void array_release_part(MirroredArray *part);
 
@@ -67,6 +72,9 @@ MirroredStatus span_zero(Span span);
 
 /* Takes the memory that a use of the span on that side would. */
 MirroredStatus span_allocate(Span span, MirroredSide side);
+
+/* Starts the copies that a use of the span on that side would make. */
+MirroredStatus span_prefetch(Span span, MirroredSide side);
 
 /* The sides that can read all of the span with no copy, and STATE_ZERO if it is one run of zeros.
  */

@@ -106,10 +106,8 @@ MirroredStatus mirrored_array_wrap_device(MirroredContext *context, MirroredType
 
 /* Gives the users that remain a host block of their own, with the same values. */
 static MirroredStatus replace_host(Storage *storage, Block **old) {
-  Pool *pool =
-      &storage->context->pools[side_index(storage->one_buffer ? MIRRORED_DEVICE : MIRRORED_HOST)];
   Block *block = NULL;
-  TRY(pool_take(pool, storage->bytes, &block));
+  TRY(storage_take_host_block(storage, &block));
   block_wait(block);
   *old = storage_swap_block(storage, MIRRORED_HOST, block);
   if (storage->is_guarded) guard_open(storage, storage_range(storage));

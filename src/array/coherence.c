@@ -1,5 +1,6 @@
 #include "array/coherence.h"
 
+#include "array/residents.h"
 #include "base/trace.h"
 
 /* Reserves one change of state now, and one for each hold's commit. */
@@ -11,15 +12,39 @@ static MirroredStatus reserve(Storage *storage, Range range) {
 }
 
 MirroredStatus coherence_allocate(Storage *storage, MirroredSide side) {
-  if (storage_block(storage, side)) return MIRRORED_OK;
-  Pool *pool = &storage->context->pools[side_index(storage->one_buffer ? MIRRORED_DEVICE : side)];
+  bool is_apart = side == MIRRORED_DEVICE && !storage->one_buffer;
+  if (storage_block(storage, side)) {
+    if (is_apart) residents_note_use(storage);
+    return MIRRORED_OK;
+  }
+  if (is_apart) return residents_admit(storage);
   Block *block = NULL;
-  TRY(pool_take(pool, storage->bytes, &block));
-  storage_swap_block(storage, side, block);
-  return MIRRORED_OK;
+  MirroredStatus status = storage_take_host_block(storage, &block);
+  if (status == MIRRORED_OK) storage_swap_block(storage, side, block);
+  if (status != MIRRORED_ERROR_MEMORY || !storage->one_buffer) return status;
+
+  /* What the device cannot share can still live on the host, and go to the device in blocks. */
+  storage->one_buffer = false;
+  status =
+      side == MIRRORED_DEVICE ? residents_admit(storage) : storage_take_host_block(storage, &block);
+  if (block) storage_swap_block(storage, side, block);
+  return status;
 }
 
 /* ---- Waiting ---- */
+
+MirroredStatus coherence_hold(Storage *storage, Hold *hold, Step step) {
+  for (unsigned attempts = 0;;) {
+    TRY(hold_wait(storage, hold));
+    MirroredStatus status = step(storage, hold);
+    if (status == MIRRORED_OK) return MIRRORED_OK;
+    hold_remove(storage, hold_find(storage, hold->ticket));
+    lock_give(&storage->lock);
+    bool retries = residents_should_retry(status, &attempts);
+    lock_take(&storage->lock);
+    if (!retries) return status;
+  }
+}
 
 /* The host's block is used by copies or, on one buffer, by kernels; never by both. */
 static Fence **host_fence(const Storage *storage) {

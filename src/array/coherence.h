@@ -6,6 +6,11 @@
 
 #include "array/hold.h"
 
+typedef MirroredStatus (*Step)(Storage *storage, const Hold *hold);
+
+/* Waits for the hold and runs one of the steps below. It keeps the hold only if all went well. */
+MirroredStatus coherence_hold(Storage *storage, Hold *hold, Step step);
+
 /* Makes the range usable on the hold's side: at once on the host, and for work put on the compute
  * queue on the device. Unless the hold is for WRITE, that side gets the current values. */
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold);
@@ -27,7 +32,8 @@ MirroredStatus coherence_zero(Storage *storage, const Hold *hold);
  * zeros, unless there is no memory to note that. It is not a write. */
 void coherence_discard(Storage *storage, Range range);
 
-/* Needs no hold: gives the side its block, if it has none. */
+/* Needs no hold: gives the side its block, if it has none. On MEMORY, see residents_should_retry.
+ */
 MirroredStatus coherence_allocate(Storage *storage, MirroredSide side);
 
 /* Starts the copies to the hold's side, and waits for nothing. */
@@ -42,7 +48,7 @@ static inline bool coherence_host_is_ready(const Storage *storage, bool writes) 
   const Block *block = storage_block(storage, MIRRORED_HOST);
   State state = storage->availability.first;
   return block && !block->copy && !block->work.fence && !storage->availability.root &&
-         !storage->is_guarded && !storage->lost.end &&
+         !storage->is_guarded && !storage->lost.end && storage->permits == PERMITS_ALL &&
          (writes ? state == storage_sides(storage, MIRRORED_HOST) : state & MIRRORED_HOST);
 }
 

@@ -3,6 +3,39 @@
 #include <stdlib.h>
 #include <string.h>
 
+static _Thread_local const Enclosure *innermost;
+
+const Enclosure *enclosure_current(void) {
+  return innermost;
+}
+
+void enclosure_set(const Enclosure *enclosure) {
+  innermost = enclosure;
+}
+
+static bool is_inside(const void *operation) {
+  const Enclosure *enclosure = innermost;
+  while (enclosure && enclosure != operation) enclosure = enclosure->outer;
+  return enclosure != NULL;
+}
+
+static MirroredStatus check_permitted(const Storage *storage, const Hold *hold) {
+  if (storage->permits == PERMITS_NOTHING)
+    return FAIL_ARGUMENT("it was part of a block, whose function has returned");
+  if (hold_writes(hold) || (hold->evicts & MIRRORED_HOST))
+    return FAIL_ARGUMENT("it is part of a block, and is only to be read");
+  return MIRRORED_OK;
+}
+
+/* other is a standing hold of a pass that this thread works for. */
+static MirroredStatus check_within(const Hold *hold, const Hold *other) {
+  if (other->standing == STANDING_WINDOW)
+    return FAIL(MIRRORED_ERROR_BUSY, "bytes %zu to %zu are in a block; use the block's own array",
+                other->range.begin, other->range.end);
+  if (hold_writes(other) || !hold_writes(hold)) return MIRRORED_OK;
+  return FAIL_ARGUMENT("it is part of a block, and is only to be read");
+}
+
 static bool conflict(const Hold *a, const Hold *b) {
   if (!ranges_overlap(a->range, b->range)) return false;
   if (a->operation && a->operation == b->operation) return false;
@@ -22,6 +55,7 @@ static MirroredStatus grow(Storage *storage) {
 
 MirroredStatus hold_try(Storage *storage, Hold *hold, bool *retry) {
   *retry = false;
+  if (storage->permits != PERMITS_ALL) TRY(check_permitted(storage, hold));
   for (size_t i = 0; i < storage->hold_count; i++) {
     const Hold *other = &storage->holds[i];
     if (!conflict(hold, other)) continue;
@@ -30,10 +64,15 @@ MirroredStatus hold_try(Storage *storage, Hold *hold, bool *retry) {
                   "a %s pointer for %s is still held on bytes %zu to %zu; release it first",
                   side_name(other->side), access_name(other->access), other->range.begin,
                   other->range.end);
-    *retry = true;
+    if (other->standing != STANDING_NONE && is_inside(other->operation)) {
+      TRY(check_within(hold, other));
+    } else {
+      *retry = true;
+    }
   }
   if (*retry) return MIRRORED_OK;
   if (storage->hold_count == storage->hold_capacity) TRY(grow(storage));
+  hold->thread = pthread_self();
   hold_add(storage, hold);
   return MIRRORED_OK;
 }

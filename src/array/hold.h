@@ -16,6 +16,19 @@ static inline MirroredAccess hold_access(MirroredAccess access) {
   return access_is_reduction(access) ? MIRRORED_READ_WRITE : access;
 }
 
+static inline bool hold_is_own(const Hold *hold) {
+  return hold->operation && pthread_equal(hold->thread, pthread_self());
+}
+
+/* The operation of standing holds. A thread is inside it, and inside all that enclose it, while it
+ * works for that pass. Waiting for such a hold would never end, so a conflict with one is BUSY. */
+typedef struct Enclosure {
+  const struct Enclosure *outer;
+} Enclosure;
+
+const Enclosure *enclosure_current(void);
+void enclosure_set(const Enclosure *enclosure);
+
 /* Adds the hold and sets its ticket; or fails; or, if another operation is in the way, sets *retry
  * and adds nothing. The holds of one operation never conflict with each other. */
 MirroredStatus hold_try(Storage *storage, Hold *hold, bool *retry);

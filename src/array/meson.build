@@ -8,6 +8,8 @@ library_sources += files(
   'guard.c',
   'hold.c',
   'pointer.c',
+  'residents.c',
   'storage.c',
   'watch.c',
+  'window.c',
 )

@@ -30,11 +30,7 @@ __attribute__((noinline)) static MirroredStatus acquire_in_full(const MirroredAr
                                                                 MirroredPointer *pointer) {
   Storage *storage = array->span.storage;
   Hold hold = {.range = array->span.range, .side = side, .access = hold_access(access)};
-  MirroredStatus status = hold_wait(storage, &hold);
-  if (status == MIRRORED_OK) {
-    status = coherence_prepare(storage, &hold);
-    if (status != MIRRORED_OK) hold_remove(storage, hold_find(storage, hold.ticket));
-  }
+  MirroredStatus status = coherence_hold(storage, &hold, coherence_prepare);
   if (status == MIRRORED_OK) {
     if (hold_writes(&hold)) coherence_commit(storage, &hold);
     describe(array, &hold, access, pointer);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "array/guard.h"
+#include "array/residents.h"
 
 /* A copy of a pointer may be released when its storage, and even its context, is gone. So that it
  * then finds a lock and no hold with its ticket, a dead Storage is not freed, but waits here to
@@ -78,9 +79,31 @@ Block *storage_swap_block(Storage *storage, MirroredSide side, Block *block) {
   return old;
 }
 
+static void release_inner_block(void *block, void *memory, size_t bytes) {
+  (void)memory;
+  (void)bytes;
+  block_release(block);
+}
+
+MirroredStatus storage_take_host_block(const Storage *storage, Block **block) {
+  Pool *pools = storage->context->pools;
+  Pool *host = &pools[side_index(MIRRORED_HOST)];
+  if (!storage->one_buffer) return pool_take(host, storage->bytes, block);
+  MirroredStatus status = pool_take(&pools[side_index(MIRRORED_DEVICE)], storage->bytes, block);
+  if (status != MIRRORED_ERROR_MEMORY || !host->device->properties.shares_any_memory) return status;
+  Block *inner = NULL;
+  TRY(pool_take(host, storage->bytes, &inner));
+  block_wait(inner);
+  status = block_adopt(host->device, FOREIGN_SHARED,
+                       (Foreign){block_address(inner), release_inner_block, inner}, 0,
+                       storage->bytes, block);
+  if (status != MIRRORED_OK) block_release(inner);
+  return status;
+}
+
 void storage_destroy(Storage *storage) {
   MirroredContext *context = storage->context;
-  block_release(storage_swap_block(storage, MIRRORED_DEVICE, NULL));
+  residents_dismiss(storage);
   block_release(storage_swap_block(storage, MIRRORED_HOST, NULL));
   availability_free(&storage->availability);
   if (storage->holds != storage->first_holds) free(storage->holds);

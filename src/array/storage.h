@@ -9,6 +9,15 @@
 #include "array/availability.h"
 #include "device/context.h"
 
+/* A hold of a pass lasts while other operations come and go, and does not stop an eviction. */
+typedef enum {
+  STANDING_NONE,
+  STANDING_RESERVATION, /* keeps other threads out; within its Enclosure it is in nobody's way */
+  STANDING_WINDOW,
+} Standing;
+
+typedef enum { PERMITS_ALL, PERMITS_READING, PERMITS_NOTHING } Permits;
+
 typedef struct {
   Range range;
   MirroredSide side;
@@ -16,6 +25,8 @@ typedef struct {
   State evicts;          /* sides whose copy is to go, so that not even reading it is allowed */
   bool is_exchange;      /* a write of ghosts by the library, which makes nothing stale */
   const void *operation; /* the library call that holds it until it returns; NULL for a pointer */
+  Standing standing;
+  pthread_t thread; /* of an operation */
   uint64_t ticket;
 } Hold;
 
@@ -41,6 +52,8 @@ typedef struct Storage {
   Range lost; /* covers all that a failed device should have sent, and all that is half written */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   bool keeps_host_open;   /* see guard.h */
+  Permits permits;        /* of a window */
+  size_t pins;
   char *shadows[2];
   Ghosts *ghosts;           /* a list; see ghosts.h */
   struct Watcher *watchers; /* likewise; see watch.h */
@@ -49,6 +62,10 @@ typedef struct Storage {
   Hold *holds;
   size_t hold_count, hold_capacity;
   Hold first_holds[FIRST_HOLDS];
+
+  /* Under the lock of the context's residents. */
+  struct Storage *older, *newer;
+  size_t resident_bytes;
 
   struct Storage *next_spare;
 } Storage;
@@ -78,6 +95,10 @@ static inline Block *storage_block(const Storage *storage, MirroredSide side) {
 
 /* Puts a block, or NULL, on a side; on one buffer, on both. Returns the block that was there. */
 Block *storage_swap_block(Storage *storage, MirroredSide side, Block *block);
+
+/* Memory for its host side. One buffer comes from the device's pool while the budget lasts, and
+ * then from the host's, if the device can share that. */
+MirroredStatus storage_take_host_block(const Storage *storage, Block **block);
 
 /* The sides that have some bytes if side has them. */
 static inline State storage_sides(const Storage *storage, MirroredSide side) {

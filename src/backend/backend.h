@@ -44,6 +44,8 @@ typedef struct {
   bool shares_any_memory; /* ... and share() works */
   size_t compute_units;
   size_t memory_bytes;
+  size_t free_bytes;     /* of memory that is not the host's, as far as the driver says; else 0 */
+  size_t largest_buffer; /* 0 for no limit */
   size_t pinned_bytes;   /* how much is worth pinning */
   size_t max_group_size; /* work-items that can share a barrier */
   size_t max_groups;     /* more in one launch gain nothing */

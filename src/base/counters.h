@@ -6,7 +6,7 @@
 
 #include <mirrored/context.h>
 
-enum { COUNTER_COUNT = MIRRORED_HOST_BYTES_POOLED + 1 };
+enum { COUNTER_COUNT = MIRRORED_EVICTIONS + 1 };
 
 typedef struct {
   _Atomic uint64_t values[COUNTER_COUNT];

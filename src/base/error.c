@@ -5,7 +5,12 @@
 #include <string.h>
 
 /* Fixed, so that running out of memory can be reported. A longer compiler log loses its end. */
-static _Thread_local char message[8192];
+static _Thread_local char message[ERROR_BYTES];
+static _Thread_local unsigned count;
+
+unsigned error_count(void) {
+  return count;
+}
 
 const char *mirrored_last_error(void) {
   return message;
@@ -20,6 +25,7 @@ void error_set(const char *format, ...) {
   va_start(arguments, format);
   (void)vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
+  count++;
 }
 
 void error_prefix(const char *format, ...) {

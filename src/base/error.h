@@ -6,7 +6,12 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+enum { ERROR_BYTES = 8192 };
+
 void error_set(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));
+
+/* How many messages this thread has set. */
+unsigned error_count(void);
 
 /* Puts "text: " before the current message. */
 void error_prefix(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));

@@ -20,6 +20,10 @@ static inline void lock_take(Lock *lock) {
   if (atomic_exchange_explicit(&lock->taken, true, memory_order_acquire)) lock_contended(lock);
 }
 
+static inline bool lock_try(Lock *lock) {
+  return !atomic_exchange_explicit(&lock->taken, true, memory_order_acquire);
+}
+
 static inline void lock_give(Lock *lock) {
   atomic_store_explicit(&lock->taken, false, memory_order_release);
 }

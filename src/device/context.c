@@ -164,6 +164,7 @@ uint64_t mirrored_context_property(const MirroredContext *context, MirroredPrope
   case MIRRORED_PROPERTY_HAS_FLOAT64: return properties->has_float64;
   case MIRRORED_PROPERTY_COMPUTE_UNITS: return properties->compute_units;
   case MIRRORED_PROPERTY_MEMORY_BYTES: return properties->memory_bytes;
+  case MIRRORED_PROPERTY_BUDGET_BYTES: return context->pools[side_index(MIRRORED_DEVICE)].limit;
   }
   return 0;
 }

@@ -6,6 +6,14 @@
 #include "base/types.h"
 #include "device/pool.h"
 
+/* See array/residents.h. */
+typedef struct {
+  Lock lock;
+  struct Storage *oldest, *newest;
+  size_t unsettled; /* bytes that the pool may count as used, of storages that are not listed */
+  uint64_t changes;
+} Residents;
+
 struct MirroredContext {
   References references;
   Options options;
@@ -20,6 +28,7 @@ struct MirroredContext {
 
   bool one_buffer; /* a new storage has one block, from the device's pool */
   atomic_size_t storages;
+  Residents residents;
 };
 
 static inline Executor *context_executor(const MirroredContext *context, MirroredSide side) {
@@ -28,6 +37,16 @@ static inline Executor *context_executor(const MirroredContext *context, Mirrore
 
 static inline Device *context_device(const MirroredContext *context) {
   return context_executor(context, MIRRORED_DEVICE)->device;
+}
+
+/* The most that one operation should take of the budget for partial results or for scratch. */
+static inline size_t context_work_space(const MirroredContext *context) {
+  return context->pools[side_index(MIRRORED_DEVICE)].limit / 16;
+}
+
+static inline size_t context_largest_buffer(const MirroredContext *context) {
+  size_t bytes = context_device(context)->properties.largest_buffer;
+  return bytes ? bytes : SIZE_MAX;
 }
 
 static inline MirroredSide context_active_side(const MirroredContext *context) {

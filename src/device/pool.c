@@ -27,10 +27,10 @@ static BlockLinks *bucket(Pool *pool, size_t bytes) {
   return &pool->by_size[hash_mix(bytes) % POOL_BUCKETS];
 }
 
-/* Rounding lets similar sizes share blocks, and wastes under an eighth. Under a limit there is no
- * rounding, so that all that adds up to the limit fits. */
+/* Rounding lets similar sizes share blocks, and wastes under an eighth. Under memory= there is
+ * none, so that all that adds up to the limit fits; nor for a large part of the default limit. */
 static size_t block_size(const Pool *pool, size_t bytes) {
-  if (!pool->keeps_blocks || pool->limit != OPTION_UNSET) return bytes;
+  if (!pool->rounds_sizes || bytes > pool->limit / 256) return bytes;
   size_t step = SMALLEST_BLOCK;
   while (bytes / step >= 2 * (size_t)SIZES_PER_DOUBLING) step *= 2;
   return round_up(bytes, step);
@@ -116,6 +116,7 @@ static MirroredStatus take(Pool *pool, size_t bytes, Block **block) {
     return MIRRORED_OK;
   }
 
+  if (size > pool->limit - pool->used) size = bytes;
   if (size > pool->limit - pool->used)
     return FAIL(MIRRORED_ERROR_MEMORY,
                 "the device needs %zu bytes more, but %zu are in use under the limit memory=%zu",
@@ -126,6 +127,7 @@ static MirroredStatus take(Pool *pool, size_t bytes, Block **block) {
     trim_to(pool, 0);
     status = allocate(pool, bytes, block);
   }
+  if (status == MIRRORED_ERROR_MEMORY) pool->refusals++;
   TRY(status);
   (*block)->pool = pool;
   counter_add(pool->counters, counters_of(pool)->allocations, 1);
@@ -164,15 +166,24 @@ void pool_trim(Pool *pool) {
   publish_and_unlock(pool);
 }
 
+/* The default leaves a tenth for programs, the kernels' stacks and the BLAS. */
+static size_t choose_budget(const DeviceProperties *properties, const Options *options) {
+  if (options->memory != OPTION_UNSET) return options->memory;
+  if (!properties->free_bytes || properties->shares_own_memory) return OPTION_UNSET;
+  return properties->free_bytes - properties->free_bytes / 10;
+}
+
 void pool_init(Pool *pool, Device *device, MirroredSide side, const Options *options,
                Counters *counters) {
   size_t pinned = device->properties.pinned_bytes;
-  *pool = (Pool){.device = device,
-                 .counters = counters,
-                 .side = side,
-                 .keeps_blocks = options->pool,
-                 .limit = side == MIRRORED_DEVICE ? options->memory : OPTION_UNSET,
-                 .pinned_limit = options->pinned == OPTION_UNSET ? pinned : options->pinned};
+  *pool = (Pool){
+      .device = device,
+      .counters = counters,
+      .side = side,
+      .keeps_blocks = options->pool,
+      .rounds_sizes = options->pool && (side == MIRRORED_HOST || options->memory == OPTION_UNSET),
+      .limit = side == MIRRORED_DEVICE ? choose_budget(&device->properties, options) : OPTION_UNSET,
+      .pinned_limit = options->pinned == OPTION_UNSET ? pinned : options->pinned};
   pthread_mutex_init(&pool->mutex, NULL);
 }
 

@@ -18,9 +18,12 @@ struct Pool {
   Counters *counters;
   MirroredSide side;
   bool keeps_blocks;
+  bool rounds_sizes;
   size_t limit;        /* on used + pooled; may be OPTION_UNSET */
   size_t pinned_limit; /* on pinned */
   Allocator allocator; /* changes only while no block is out */
+
+  atomic_size_t refusals; /* times that there was no memory to be had within the limit */
 
   pthread_mutex_t mutex; /* guards the rest; taken under a storage's lock */
   size_t used, pooled, pinned, most_used;

@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "array/coherence.h"
+#include "array/residents.h"
 
 void job_init(Job *job, MirroredContext *context, MirroredSide side) {
+  job->context = context;
   job->side = side;
   job->executor = context_executor(context, side);
   job->count = 0;
   job->stamp = (Stamp){0};
-  job->has_started = false;
+  job->has_started = job->needs_memory = job->lacks_room = false;
   job->is_exchange = false;
 }
 
@@ -60,6 +62,7 @@ static MirroredStatus try_to_hold_all(Job *job, bool *retry) {
     if (!operand->storage) continue;
     lock_take(&operand->storage->lock);
     MirroredStatus status = hold_try(operand->storage, &operand->hold, retry);
+    job->needs_memory |= !storage_block(operand->storage, job->side);
     lock_give(&operand->storage->lock);
     if (status == MIRRORED_OK && !*retry) continue;
     let_go(job, i, false);
@@ -91,20 +94,66 @@ static MirroredStatus hold_all(Job *job) {
   }
 }
 
-MirroredStatus job_rehearse(Job *job, bool allocates) {
-  TRY(hold_all(job));
-  let_go(job, job->count, false);
-  for (size_t i = 0; allocates && i < job->count; i++) {
+static bool uses_memory(const Operand *operand) {
+  return operand->storage && !range_is_empty(operand->hold.range);
+}
+
+static bool is_first_use(const Job *job, size_t i) {
+  for (size_t earlier = 0; earlier < i; earlier++)
+    if (job->operands[earlier].storage == job->operands[i].storage &&
+        uses_memory(&job->operands[earlier]))
+      return false;
+  return uses_memory(&job->operands[i]);
+}
+
+/* So that a job that cannot fit evicts nothing. */
+static MirroredStatus check_room(const Job *job) {
+  size_t held = 0, more = 0;
+  for (size_t i = 0; i < job->count; i++) {
+    if (!is_first_use(job, i)) continue;
+    Storage *storage = job->operands[i].storage;
+    lock_take(&storage->lock);
+    const Block *block = storage_block(storage, MIRRORED_DEVICE);
+    if (!storage->one_buffer && !block) more += size_min(storage->bytes, SIZE_MAX - more);
+    if (!storage->one_buffer && block && block->pool) held += storage->bytes;
+    lock_give(&storage->lock);
+  }
+  return more ? residents_check_room(job->context, held, more) : MIRRORED_OK;
+}
+
+static MirroredStatus allocate_all(const Job *job) {
+  if (job->side == MIRRORED_DEVICE) TRY(check_room(job));
+  for (size_t i = 0; i < job->count; i++) {
     const Operand *operand = &job->operands[i];
-    if (operand->storage)
-      TRY(operand_status(operand,
-                         span_allocate((Span){operand->storage, operand->hold.range}, job->side)));
+    if (!uses_memory(operand)) continue;
+    lock_take(&operand->storage->lock);
+    MirroredStatus status = coherence_allocate(operand->storage, job->side);
+    lock_give(&operand->storage->lock);
+    TRY(operand_status(operand, status));
   }
   return MIRRORED_OK;
 }
 
+static MirroredStatus hold_with_memory(Job *job) {
+  for (unsigned attempts = 0;;) {
+    TRY(hold_all(job));
+    MirroredStatus status = job->needs_memory ? allocate_all(job) : MIRRORED_OK;
+    if (status == MIRRORED_OK) return MIRRORED_OK;
+    let_go(job, job->count, false);
+    if (residents_should_retry(status, &attempts)) continue;
+    job->lacks_room = status == MIRRORED_ERROR_MEMORY && job->side == MIRRORED_DEVICE;
+    return status;
+  }
+}
+
+MirroredStatus job_rehearse(Job *job, bool allocates) {
+  TRY(allocates ? hold_with_memory(job) : hold_all(job));
+  let_go(job, job->count, false);
+  return MIRRORED_OK;
+}
+
 MirroredStatus job_begin(Job *job) {
-  TRY(hold_all(job));
+  TRY(hold_with_memory(job));
   for (size_t i = 0; i < job->count; i++) {
     MirroredStatus status = prepare(job, i);
     if (status != MIRRORED_OK) return job_end(job, status);
@@ -133,4 +182,16 @@ MirroredStatus job_end(Job *job, MirroredStatus outcome) {
   let_go(job, job->count, outcome == MIRRORED_OK);
   stamp_clear(job->executor, &job->stamp);
   return outcome;
+}
+
+MirroredStatus job_reserve(Job *job, const void *enclosure) {
+  for (size_t i = 0; i < job->count; i++) {
+    job->operands[i].hold.operation = enclosure;
+    job->operands[i].hold.standing = STANDING_RESERVATION;
+  }
+  return hold_all(job);
+}
+
+void job_end_reservation(Job *job) {
+  let_go(job, job->count, false);
 }

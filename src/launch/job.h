@@ -21,12 +21,15 @@ typedef struct {
 } Operand;
 
 typedef struct {
+  MirroredContext *context;
   MirroredSide side;
   Executor *executor;
   size_t count;
   Stamp stamp;
   bool has_started;
-  bool is_exchange; /* set it before job_add; see Hold */
+  bool needs_memory; /* some operand has none on this side */
+  bool lacks_room;   /* after a failure to begin: the operands do not fit on the device together */
+  bool is_exchange;  /* set it before job_add; see Hold */
   Operand operands[LAUNCH_MAX_BUFFERS];
 
   /* From job_begin on: each operand's buffer, NULL if it is empty, and its offset there in bytes.
@@ -53,7 +56,8 @@ static inline void job_spare_latest(Job *job) {
   job->operands[job->count - 1].is_spared = true;
 }
 
-/* Holds every operand, and only then copies. If it fails, the job is over and no value changed. */
+/* Holds every operand, takes their memory, and only then copies. If it fails, the job is over and
+ * no value changed. */
 MirroredStatus job_begin(Job *job);
 
 /* In place of job_begin, and ends the job: fails as that would for a pointer in the way and, if it
@@ -75,5 +79,20 @@ MirroredStatus job_enqueue(Job *job, Enqueue enqueue, const void *work);
 
 /* Lets go of the operands, counts them as written if outcome is OK, and returns outcome. */
 MirroredStatus job_end(Job *job, MirroredStatus outcome);
+
+/* ---- A reservation: a job that only holds its operands, for the operation of an Enclosure ---- */
+
+MirroredStatus job_reserve(Job *job, const void *enclosure);
+void job_end_reservation(Job *job);
+
+/* ---- blocked.c ---- */
+
+/* Launches a job that has begun, and whose divided operands have only those rows. */
+typedef MirroredStatus (*BlockLaunch)(Job *job, Range rows, void *user);
+
+/* For a job that lacks room: runs it as a pass. Operand i has row_bytes[i] for each row, or if that
+ * is 0, every block gets all of it and finds there what the last one wrote. */
+MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
+                                 BlockLaunch launch, void *user);
 
 #endif

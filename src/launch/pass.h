@@ -35,7 +35,8 @@ typedef struct {
   bool stays;
 } Feed;
 
-/* What a block has of a feed. */
+/* What a block has of a feed. Where column_bytes is more than the block's rows take, the span has
+ * other blocks' rows between its own, so it must not be held for WRITE. */
 typedef struct {
   Span span;
   size_t column_bytes; /* FEED_COLUMNS: from each column of the block to the next */
@@ -60,7 +61,7 @@ typedef struct {
   Replica **replicas; /* NULL to keep none */
   size_t most_bytes;  /* of device memory, scratch included; 0 for all that lane_room() gives */
   size_t scratch_bytes, scratch_row_bytes; /* that the work allocates, in all and for each row */
-  size_t most_rows;                        /* in a block; 0 for no limit */
+  size_t most_rows;                        /* in a block; 0 leaves it to the pass */
 } Lane;
 
 /* The device memory that a pass could have there: the budget, less what cannot be evicted. SIZE_MAX
@@ -77,7 +78,10 @@ typedef struct {
   void *progress_user;
 } Pass;
 
-/* Feeds that are the same span with the same rows share their pieces. Otherwise a feed that is
+/* Unless the lane has most_rows, it takes at most 64 MiB at a time, so that copies overlap work,
+ * and makes enough blocks for progress to be told and for devices to share them evenly.
+ *
+ * Feeds that are the same span with the same rows share their pieces. Otherwise a feed that is
  * written overlaps no other, or the pass may give MEMORY.
  *
  * A pointer in the way, and MEMORY with the bytes that one row needs, come before anything is

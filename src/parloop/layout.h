@@ -20,6 +20,7 @@ typedef enum {
   WORD_CONTRIBUTES, /* a reduced Global is this rank's part alone, and has no old value */
   WORD_LAYERS,      /* of columns that are all alike */
   WORD_SPREAD,      /* the units for each element: 1, unless the layout spreads columns */
+  WORD_ORIGIN,      /* the element that the direct arguments start with */
   WORD_COUNT,
 } Word;
 

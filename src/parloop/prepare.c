@@ -38,10 +38,12 @@ static MirroredStatus make_work_space(MirroredContext *context, const Executor *
                                       Prepared *prepared) {
   const Layout *layout = &prepared->layout;
   const size_t scratch_bytes = layout->scratch_bytes * layout->group_size;
+  const size_t share = context_work_space(context);
   size_t most = executor_properties(executor)->max_groups;
   if (layout->slot_bytes)
-    most = size_min(most, size_min(MAX_SLOTS, MAX_PARTIAL_BYTES / layout->slot_bytes));
-  if (scratch_bytes) most = size_min(most, MAX_ALL_SCRATCH_BYTES / scratch_bytes);
+    most = size_min(size_min(most, MAX_SLOTS),
+                    size_min(MAX_PARTIAL_BYTES, share) / layout->slot_bytes);
+  if (scratch_bytes) most = size_min(most, size_min(MAX_ALL_SCRATCH_BYTES, share) / scratch_bytes);
   if (scratch_bytes && executor_properties(executor)->is_cpu)
     most = size_min(most, plan_threads(context, executor));
   prepared->max_groups = size_max(most, 1);

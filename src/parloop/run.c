@@ -1,4 +1,5 @@
-/* Running a loop's elements. Once it is prepared, nothing here allocates. */
+/* Running a loop's elements. Once it is prepared, nothing here allocates unless it runs in blocks.
+ */
 #include "base/trace.h"
 #include "launch/job.h"
 #include "parloop/parloop.h"
@@ -58,12 +59,20 @@ static void add_operands(const MirroredParloop *loop, const Prepared *prepared, 
   }
 }
 
+/* Whether element i needs only row i of each Dat. */
+static bool can_run_in_blocks(const MirroredParloop *loop) {
+  const Signature *signature = &loop->signature;
+  return !signature->map_count && !signature->set->base && !signature->set->extrusion &&
+         !loop->overlaps.needs_one_worker;
+}
+
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
   const Prepared *prepared = &loop->prepared[side_index(side)];
   Job job;
   job_init(&job, loop->signature.set->context, side);
   add_operands(loop, prepared, PART_INTERIOR, PARTS, false, &job);
-  TRY(job_rehearse(&job, true));
+  MirroredStatus status = job_rehearse(&job, true);
+  if (!job.lacks_room || !can_run_in_blocks(loop)) TRY(status);
   if (!prepared->contributions) return MIRRORED_OK;
   return span_allocate(storage_span(prepared->contributions), side);
 }
@@ -106,6 +115,13 @@ static size_t finishing_groups(const MirroredParloop *loop, const Prepared *prep
                   prepared->max_groups);
 }
 
+static MirroredStatus launch_finish(const MirroredParloop *loop, const Prepared *prepared,
+                                    const uint64_t *words, Job *job) {
+  if (!prepared->kernels.finish) return MIRRORED_OK;
+  return job_launch(job, prepared->kernels.finish, words, WORD_COUNT,
+                    finishing_groups(loop, prepared), prepared->layout.group_size);
+}
+
 static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepared, Part first,
                              Part end, Progress *progress, Job *job) {
   if (!loop->signature.set->size) return MIRRORED_OK;
@@ -118,10 +134,49 @@ static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepar
   for (Part part = first; part < end; part++)
     TRY(launch_part(loop, prepared, &prepared->plan->parts[part], words, job));
   progress->filled = words[WORD_FILLED];
-  if (end != PARTS || !prepared->kernels.finish) return MIRRORED_OK;
-  return job_launch(job, prepared->kernels.finish, words, WORD_COUNT,
-                    finishing_groups(loop, prepared), prepared->layout.group_size);
+  return end == PARTS ? launch_finish(loop, prepared, words, job) : MIRRORED_OK;
 }
+
+/* ---- A direct loop that does not fit on the device ---- */
+
+typedef struct {
+  const MirroredParloop *loop;
+  const Prepared *prepared;
+  uint64_t words[WORD_COUNT];
+} DirectRun;
+
+/* A block has no more units than the whole loop, so the work space is enough. They shrink with it,
+ * so that as many threads are busy. */
+static MirroredStatus launch_block(Job *job, Range rows, void *user) {
+  enum { UNIT_STEP = 64 };
+  DirectRun *run = user;
+  const size_t size = run->loop->signature.set->size;
+  const size_t whole_unit = run->prepared->plan->parts[PART_INTERIOR].unit_size;
+  const size_t shrunk = divide_up(range_size(rows), divide_up(size, whole_unit));
+  const size_t unit = size_min(whole_unit, round_up(shrunk, UNIT_STEP));
+  run->words[WORD_ORIGIN] = rows.begin;
+  run->words[WORD_SIZE] = range_size(rows);
+  run->words[WORD_BLOCK_SIZE] = unit;
+  TRY(launch_phase(run->prepared, (Phase){0, divide_up(range_size(rows), unit), false}, run->words,
+                   job));
+  return rows.end == size ? launch_finish(run->loop, run->prepared, run->words, job) : MIRRORED_OK;
+}
+
+static MirroredStatus run_in_blocks(const MirroredParloop *loop, const Prepared *prepared,
+                                    const Job *job) {
+  const Signature *signature = &loop->signature;
+  size_t row_bytes[LAUNCH_MAX_BUFFERS] = {0};
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    if (argument_is_dat(argument))
+      row_bytes[i] = argument->stride * type_info(argument->type)->size;
+  }
+  DirectRun run = {
+      loop, prepared, {[WORD_SPREAD] = 1, [WORD_CONTRIBUTES] = prepared->contributions != NULL}};
+  return job_run_in_blocks(job, signature->set->size, row_bytes, launch_block, &run);
+}
+
+/* ---- Running ---- */
 
 /* Only once the maps are held is it certain that no other thread has written them unchecked. */
 MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Part first, Part end,
@@ -130,7 +185,9 @@ MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Pa
   Job job;
   job_init(&job, loop->signature.set->context, side);
   add_operands(loop, prepared, first, end, prepared->contributions != NULL, &job);
-  TRY(job_begin(&job));
+  MirroredStatus status = job_begin(&job);
+  if (job.lacks_room && can_run_in_blocks(loop)) return run_in_blocks(loop, prepared, &job);
+  TRY(status);
   progress->is_outdated =
       first == PART_INTERIOR && !prepared_is_current(prepared, &loop->signature);
   if (!progress->is_outdated)

@@ -94,6 +94,8 @@ static void fill_values(const Writer *writer, size_t i, bool from_lanes) {
     Phrase index = argument->kind == ARGUMENT_LAYER ? phrase("bottom + step")
                    : from_lanes                     ? element_of(writer, "at + lane")
                                                     : phrase("element");
+    if (argument->kind == ARGUMENT_ELEMENT)
+      index = phrase("MIRRORED_PARAMETER(%d) + (%s)", WORD_ORIGIN, index.text);
     text_line(text, "values%zu[0] = (%s)(%s);", i, value_type(argument), index.text);
   } else if (!argument_loads(argument)) {
     text_line(text, "%s values%zu[k] = %s;", all.text, i, first_value(argument));

@@ -16,8 +16,8 @@ MirroredStatus devices_assign(Devices *devices, size_t count, MirroredContext *c
 void devices_free(Devices *devices);
 
 /* As pass_run, with a thread for each lane if there are several. Each takes the next block when it
- * has room for one, or in turn if any has deterministic=on. The first failure stops the others, and
- * is returned with its device's name. */
+ * has room for one, or an equal share if any has deterministic=on. The first failure stops the
+ * others, and is returned with its device's name. */
 MirroredStatus devices_run(const Devices *devices, const Pass *pass);
 
 #endif

@@ -1,2 +1,2 @@
-library_sources += files()
+library_sources += files('devices.c', 'partials.c', 'run.c', 'stream.c')
 subdir('pairwise')

@@ -125,8 +125,8 @@ TEST(an_array_over_the_limit_is_refused_on_the_device_and_keeps_its_values,
   ASSERT_COPIED(0, 0);
 }
 
-TEST(memory_under_a_pointer_counts_until_its_array_is_gone, ANY_DEVICE) {
-  test_use_options("memory=1024K");
+TEST(memory_under_a_pointer_counts_until_its_array_is_gone, DEBUG_ONLY | ANY_OPENCL | ANY_CUDA) {
+  test_use_options("zero_copy=off,memory=1024K");
   MirroredArray *first = use(768 * KIB);
   MirroredArray *second = test_array(MIRRORED_UINT8, 512 * KIB, NULL);
   MirroredPointer held;

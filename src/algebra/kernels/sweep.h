@@ -1,5 +1,9 @@
 /* What the kernels of every sweep use. sweep.h describes their operands and parameters. */
 
+/* On a CPU, the elements of each group: whole cache lines, and whole sets of lanes. */
+#define MIRRORED_CHUNK \
+  ((MIRRORED_ELEMENTS + 64 * MIRRORED_RUN_GROUPS - 1) / (64 * MIRRORED_RUN_GROUPS) * 64)
+
 /* Declares a number of type T from its bytes, which start at parameter k. */
 #define MIRRORED_NUMBER(name, T, k)                                                          \
   const union {                                                                              \

@@ -1,0 +1,181 @@
+#include "array/residents.h"
+
+#include "array/coherence.h"
+
+/* Whether this thread's last shortage may pass by itself. */
+static _Thread_local bool is_contended;
+
+/* ---- The list ---- */
+
+static void link_as_newest(Residents *residents, Storage *storage) {
+  storage->older = residents->newest;
+  storage->newer = NULL;
+  *(residents->newest ? &residents->newest->newer : &residents->oldest) = storage;
+  residents->newest = storage;
+}
+
+static void unlink_storage(Residents *residents, const Storage *storage) {
+  *(storage->older ? &storage->older->newer : &residents->oldest) = storage->newer;
+  *(storage->newer ? &storage->newer->older : &residents->newest) = storage->older;
+}
+
+static bool is_listed(const Storage *storage) {
+  const Block *block = storage_block(storage, MIRRORED_DEVICE);
+  return block && block->pool && !storage->one_buffer;
+}
+
+void residents_note_use(Storage *storage) {
+  if (!is_listed(storage)) return;
+  Residents *residents = &storage->context->residents;
+  lock_take(&residents->lock);
+  unlink_storage(residents, storage);
+  link_as_newest(residents, storage);
+  lock_give(&residents->lock);
+}
+
+void residents_dismiss(Storage *storage) {
+  Residents *residents = &storage->context->residents;
+  if (!is_listed(storage)) {
+    block_release(storage_swap_block(storage, MIRRORED_DEVICE, NULL));
+    return;
+  }
+  lock_take(&residents->lock);
+  unlink_storage(residents, storage);
+  residents->unsettled += storage->bytes;
+  lock_give(&residents->lock);
+  block_release(storage_swap_block(storage, MIRRORED_DEVICE, NULL));
+  lock_take(&residents->lock);
+  residents->unsettled -= storage->bytes;
+  residents->changes++;
+  lock_give(&residents->lock);
+}
+
+/* ---- Who can go ---- */
+
+typedef enum { CLAIM_NONE, CLAIM_PASSING, CLAIM_LASTING } Claim;
+
+bool storage_is_anchored(const Storage *storage) {
+  if (storage->pins || (storage->borrowed & MIRRORED_DEVICE)) return true;
+  for (size_t i = 0; i < storage->hold_count; i++) {
+    const Hold *hold = &storage->holds[i];
+    if (!hold->operation || (hold->standing == STANDING_NONE && hold_is_own(hold))) return true;
+  }
+  return false;
+}
+
+/* Under the list's lock. With CLAIM_NONE, the storage is left locked. */
+static Claim examine(Storage *storage) {
+  if (!lock_try(&storage->lock)) return CLAIM_PASSING;
+  Claim claim = storage->references ? CLAIM_NONE : CLAIM_PASSING; /* it is being destroyed */
+  for (size_t i = 0; i < storage->hold_count; i++)
+    if (storage->holds[i].standing == STANDING_NONE) claim = CLAIM_PASSING;
+  if (storage_is_anchored(storage)) claim = CLAIM_LASTING;
+  if (claim != CLAIM_NONE) lock_give(&storage->lock);
+  return claim;
+}
+
+size_t residents_room(MirroredContext *context, size_t enough) {
+  Residents *residents = &context->residents;
+  Pool *pool = &context->pools[side_index(MIRRORED_DEVICE)];
+  if (pool->limit == OPTION_UNSET) return SIZE_MAX;
+  lock_take(&residents->lock);
+  size_t room = pool->limit - counter_get(&context->counters, MIRRORED_DEVICE_BYTES_USED);
+  room += residents->unsettled;
+  for (Storage *storage = residents->oldest; storage && room < enough; storage = storage->newer) {
+    Claim claim = examine(storage);
+    if (claim == CLAIM_NONE) lock_give(&storage->lock);
+    if (claim != CLAIM_LASTING) room += storage->resident_bytes;
+  }
+  lock_give(&residents->lock);
+  return size_min(room, pool->limit);
+}
+
+MirroredStatus residents_check_room(MirroredContext *context, size_t held, size_t more) {
+  size_t room = residents_room(context, more);
+  if (room >= more) return MIRRORED_OK;
+  size_t budget = context->pools[side_index(MIRRORED_DEVICE)].limit;
+  size_t anchored = budget - size_min(room + held, budget);
+  if (!anchored)
+    return FAIL(MIRRORED_ERROR_MEMORY,
+                "it needs %zu bytes on the device at once, but the budget is memory=%zu",
+                held + more, budget);
+  return FAIL(MIRRORED_ERROR_MEMORY,
+              "it needs %zu bytes on the device at once, but the budget is memory=%zu, of which "
+              "%zu are pinned or held by pointers",
+              held + more, budget, anchored);
+}
+
+/* ---- Making room ---- */
+
+/* Locked, or NULL. `changes` is the list's count when the memory was refused. */
+static Storage *find_victim(Residents *residents, uint64_t changes) {
+  lock_take(&residents->lock);
+  is_contended = residents->unsettled || residents->changes != changes;
+  Storage *storage = residents->oldest;
+  for (Claim claim; storage && (claim = examine(storage)) != CLAIM_NONE; storage = storage->newer)
+    is_contended |= claim == CLAIM_PASSING;
+  lock_give(&residents->lock);
+  if (storage) is_contended = false;
+  return storage;
+}
+
+/* The block goes to the pool with the fences of its work and of these copies, so nothing waits. */
+static MirroredStatus evict_and_unlock(Storage *storage) {
+  Hold hold = {.range = storage_range(storage), .side = MIRRORED_HOST, .access = MIRRORED_READ};
+  MirroredStatus status = coherence_move(storage, &hold);
+  if (status == MIRRORED_OK) {
+    residents_dismiss(storage);
+    counter_add(&storage->context->counters, MIRRORED_EVICTIONS, 1);
+  } else {
+    error_prefix("evicting array \"%s\"", name_label(storage->name));
+  }
+  lock_give(&storage->lock);
+  return status;
+}
+
+static MirroredStatus try_to_admit(Storage *storage, uint64_t *changes) {
+  Residents *residents = &storage->context->residents;
+  lock_take(&residents->lock);
+  residents->unsettled += storage->bytes;
+  *changes = residents->changes;
+  lock_give(&residents->lock);
+
+  Block *block = NULL;
+  MirroredStatus status =
+      pool_take(&storage->context->pools[side_index(MIRRORED_DEVICE)], storage->bytes, &block);
+  if (status == MIRRORED_OK) storage_swap_block(storage, MIRRORED_DEVICE, block);
+  lock_take(&residents->lock);
+  residents->unsettled -= storage->bytes;
+  if (status == MIRRORED_OK) {
+    storage->resident_bytes = block->memory.bytes;
+    link_as_newest(residents, storage);
+    residents->changes++;
+  }
+  lock_give(&residents->lock);
+  return status;
+}
+
+MirroredStatus residents_admit(Storage *storage) {
+  MirroredContext *context = storage->context;
+  is_contended = false;
+  size_t largest = context_largest_buffer(context);
+  if (storage->bytes > largest)
+    return FAIL(MIRRORED_ERROR_MEMORY, "%zu bytes are more than the device's largest buffer, %zu",
+                storage->bytes, largest);
+  TRY(residents_check_room(context, 0, storage->bytes));
+  for (;;) {
+    uint64_t changes = 0;
+    MirroredStatus status = try_to_admit(storage, &changes);
+    if (status != MIRRORED_ERROR_MEMORY) return status;
+    Storage *victim = find_victim(&context->residents, changes);
+    if (!victim) return status;
+    TRY(evict_and_unlock(victim));
+  }
+}
+
+bool residents_should_retry(MirroredStatus status, unsigned *attempts) {
+  if (status != MIRRORED_ERROR_MEMORY || !is_contended) return false;
+  is_contended = false;
+  back_off(attempts);
+  return true;
+}

@@ -1,0 +1,46 @@
+/* A job that does not fit on the device, as a pass of smaller ones. */
+#include "launch/job.h"
+#include "launch/pass.h"
+
+typedef struct {
+  const Job *whole;
+  const Feed *feeds;
+  BlockLaunch launch;
+  void *user;
+} Blocked;
+
+static MirroredStatus run_block(const Portion *portion, void *user) {
+  const Blocked *blocked = user;
+  Job job;
+  job_init(&job, portion->context, blocked->whole->side);
+  for (size_t i = 0; i < blocked->whole->count; i++) {
+    const Feed *feed = &blocked->feeds[i];
+    bool carries =
+        feed->kind == FEED_SHARED && feed->access == MIRRORED_WRITE && portion->rows.begin;
+    job_add(&job, portion->pieces[i].span, carries ? MIRRORED_READ_WRITE : feed->access,
+            feed->name);
+    job_spare_latest(&job); /* the pass says what is unspecified */
+  }
+  TRY(job_begin(&job));
+  return job_end(&job, blocked->launch(&job, portion->rows, blocked->user));
+}
+
+MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
+                                 BlockLaunch launch, void *user) {
+  Feed feeds[PASS_MAX_FEEDS];
+  for (size_t i = 0; i < job->count; i++) {
+    const Operand *operand = &job->operands[i];
+    feeds[i] = (Feed){.kind = row_bytes[i] ? FEED_ROWS : FEED_SHARED,
+                      .span = {operand->storage, operand->hold.range},
+                      .access = operand->hold.access,
+                      .name = operand->name,
+                      .row_bytes = row_bytes[i]};
+  }
+  Blocked blocked = {job, feeds, launch, user};
+  return pass_run(&(Pass){.rows = rows,
+                          .feeds = feeds,
+                          .feed_count = job->count,
+                          .work = run_block,
+                          .user = &blocked},
+                  &(Lane){.context = job->context});
+}
