@@ -29,7 +29,8 @@ MIRRORED_API MirroredStatus mirrored_pairwise_create(MirroredContext *context, c
                                                      MirroredPairwise **pairwise);
 
 /* Each point is a row, of float32 or float64. The points are shared and not copied, so a product
- * sees later writes; until then they stay on each device that has room for them. */
+ * sees later writes; until then they stay on each device that has room for them. Sparse points are
+ * the rows of a matrix on serial sets. */
 MIRRORED_API MirroredStatus mirrored_pairwise_set_points(MirroredPairwise *pairwise,
                                                          MirroredPoints which,
                                                          MirroredArray *points,
@@ -75,7 +76,8 @@ MIRRORED_API MirroredStatus mirrored_pairwise_set_formula(MirroredPairwise *pair
 MIRRORED_API MirroredStatus mirrored_pairwise_set_summation(MirroredPairwise *pairwise,
                                                             MirroredSummation summation);
 
-/* As for a stream. Progress counts pairs of points. */
+/* As for a stream. Progress counts pairs of points: N M, or twice that for K^T (K v + w) with a v.
+ * While its function runs, any other use of this object is BUSY. */
 MIRRORED_API MirroredStatus mirrored_pairwise_set_devices(MirroredPairwise *pairwise, size_t count,
                                                           MirroredContext *const *devices);
 MIRRORED_API MirroredStatus mirrored_pairwise_set_progress(MirroredPairwise *pairwise,
@@ -87,8 +89,9 @@ MIRRORED_API MirroredStatus mirrored_pairwise_set_orders(MirroredPairwise *pairw
                                                          MirroredOrder result);
 
 /* ---- Products, for any number of columns. v has M rows and w has N, of the points' type. If
- * *result is NULL it becomes a new array; otherwise it is overwritten, and overlaps no input. A
- * product that fails half-way or is cancelled leaves it unspecified, and says so. ---- */
+ * *result is NULL it becomes a new array, with as many dimensions as v, or else w; otherwise it is
+ * overwritten, and overlaps no input. A product that fails half-way or is cancelled leaves it
+ * unspecified, and says so. ---- */
 
 /* K v, which has N rows. */
 MIRRORED_API MirroredStatus mirrored_pairwise_multiply(MirroredPairwise *pairwise, MirroredArray *v,

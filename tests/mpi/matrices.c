@@ -204,3 +204,18 @@ TEST(a_matrix_is_all_serial_or_all_distributed, ANY_DEVICE) {
                                         TEST_DOUBLES(1), &a),
                  "one set is serial");
 }
+
+TEST(a_distributed_matrix_is_refused_as_pairwise_points, ANY_DEVICE) {
+  MirroredSet *set = ring_set("spread");
+  MirroredMatrix *a = NULL;
+  MirroredPairwise *pairwise = NULL;
+  ASSERT_OK(
+      mirrored_matrix_create(set, set, INTEGERS(0, 1, 1, 1, 1), INTEGERS(0), TEST_DOUBLES(1), &a));
+  TEST_DEFER(a);
+  ASSERT_OK(mirrored_matrix_set_name(a, "a"));
+  ASSERT_OK(mirrored_pairwise_create(test_context(), "k", &pairwise));
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
+               mirrored_pairwise_set_sparse_points(pairwise, MIRRORED_X1, a), "pairwise \"k\"",
+               "matrix \"a\" is distributed");
+  ASSERT_OK(mirrored_pairwise_destroy(pairwise));
+}

@@ -1,4 +1,6 @@
 library_sources += files('call.c', 'panels.c', 'parameters.c', 'plan.c', 'program.c', 'tiles.c')
+library_sources += files('inner.c', 'nest.c', 'object.c', 'operands.c', 'product.c', 'shares.c')
+library_sources += files('tally.c', 'totals.c')
 library_texts += {
   'pairwise_batches_text': files('kernels/batches.h'),
   'pairwise_call_text': files('kernels/call.h'),

@@ -1,0 +1,180 @@
+/* One device with a small budget: the values, the peak, and the bytes that cross. */
+#include "stream/pairwise/model.h"
+
+/* A point or a row of weights is ROW bytes. */
+static const size_t ROW = 24, BUDGET = 8192;
+
+typedef struct {
+  uint64_t up, down;
+} Traffic;
+
+static Traffic traffic_now(void) {
+  return (Traffic){test_counter(MIRRORED_BYTES_TO_DEVICE), test_counter(MIRRORED_BYTES_TO_HOST)};
+}
+
+/* Of a product, and of reading its result. Where there is one buffer, the budget is all the memory
+ * that arrays may have, so these tests are only for devices with their own. */
+static Traffic measure(const Model *model, Form form) {
+  const Traffic before = traffic_now();
+  model_check(model, form, model_run(model, form));
+  ASSERT_WITHIN_BUDGET(test_context(), BUDGET);
+  const Traffic after = traffic_now();
+  return (Traffic){after.up - before.up, after.down - before.down};
+}
+
+static bool open_with_budget(void) {
+  const bool has_memory = has_own_memory(open_device(NULL, 0));
+  if (has_memory) use_budget(BUDGET);
+  return has_memory;
+}
+
+#define ASSERT_TRAFFIC(traffic, to_device, to_host)                                    \
+  ASSERT_THAT((traffic).up == (to_device) && (traffic).down == (to_host),              \
+              "%zu bytes went up and %zu down, not %zu and %zu", (size_t)(traffic).up, \
+              (size_t)(traffic).down, (size_t)(to_device), (size_t)(to_host))
+
+TEST_LOOP(with_everything_resident_nothing_is_copied_or_allocated, ANY_DEVICE, FORMS) {
+  Model model = model_create(SHAPE(37, 21, 3, 3));
+  MirroredArray *result = model_run(&model, _i);
+  const uint64_t allocations = test_counter(MIRRORED_DEVICE_ALLOCATIONS);
+  test_forget_copies();
+  ASSERT_OK(model_try(&model, _i, &result));
+  ASSERT_COPIED(0, 0);
+  ASSERT_COUNTER(MIRRORED_DEVICE_ALLOCATIONS, allocations);
+  ASSERT_AVAILABLE(result, MIRRORED_ON_DEVICE);
+
+  test_write_numbers(model.v, model.v_rows);
+  ASSERT_OK(model_try(&model, _i, &result));
+  ASSERT_COPIED(_i == KT_W ? 0 : 21 * ROW, 0);
+  model_check(&model, _i, result);
+}
+
+TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, ANY_DEVICE, FORMS) {
+  if (!open_with_budget()) return;
+  const size_t n = 701, m = 11;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  const size_t streamed = n * ROW * (_i >= KT_W ? 2 : 1), kept = m * ROW * (_i == KT_W ? 1 : 2);
+  const size_t result = (_i == K_V ? n : m) * ROW;
+  Traffic traffic = measure(&model, _i);
+  ASSERT_TRAFFIC(traffic, streamed + kept, result);
+  traffic = measure(&model, _i);
+  ASSERT_TRAFFIC(traffic, streamed, result);
+}
+
+TEST_LOOP(a_large_x2_crosses_once_for_each_visit_and_x1_stays, ANY_DEVICE, FORMS) {
+  if (!open_with_budget()) return;
+  const size_t n = 11, m = 701;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  const size_t streamed = m * ROW * (_i == K_V ? 2 : _i == KT_W ? 1 : 3);
+  const size_t kept = n * ROW * (_i >= KT_W ? 2 : 1), result = (_i == K_V ? n : m) * ROW;
+  Traffic traffic = measure(&model, _i);
+  ASSERT_TRAFFIC(traffic, streamed + kept, result);
+  traffic = measure(&model, _i);
+  ASSERT_TRAFFIC(traffic, streamed, result);
+}
+
+/* Three blocks of X1 are in flight. They should have three quarters of the budget or more. */
+static size_t most_blocks(size_t n, size_t fed_row, size_t scratch_row) {
+  const size_t rows = BUDGET * 3 / 4 / (3 * fed_row + scratch_row);
+  return (n + rows - 1) / rows;
+}
+
+TEST(where_neither_fits_x2_crosses_once_for_each_large_block_of_x1, FAST_DEVICES) {
+  if (!open_with_budget()) return;
+  const size_t n = 347, m = 353;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  const Traffic traffic = measure(&model, K_V);
+  const size_t blocks = (traffic.up - n * ROW) / (2 * m * ROW);
+  ASSERT_TRAFFIC(traffic, n * ROW + blocks * 2 * m * ROW, n * ROW);
+  ck_assert_uint_le(blocks, most_blocks(n, 2 * ROW, 0));
+}
+
+TEST(a_result_that_does_not_fit_passes_through_while_x1_crosses_once, FAST_DEVICES) {
+  if (!open_with_budget()) return;
+  const size_t n = 347, m = 353;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  const Traffic traffic = measure(&model, KT_K_V_W);
+  const size_t blocks = traffic.down / (m * ROW);
+  /* Each block takes X2 twice, v, and the sums of those before it. */
+  ASSERT_TRAFFIC(traffic, 2 * n * ROW + (4 * blocks - 1) * m * ROW, blocks * m * ROW);
+  ck_assert_uint_le(blocks, most_blocks(n, 2 * ROW, ROW));
+}
+
+TEST(x2_stays_where_only_its_weights_do_not_fit, DEBUG_ONLY) {
+  use_budget(BUDGET);
+  const size_t n = 5, m = 101, t = 19, row = t * sizeof(double);
+  Model model = model_create(SHAPE(n, m, 3, t));
+  measure(&model, K_V);
+  const Traffic traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, m * row, n * row);
+}
+
+TEST(x1_stays_where_only_the_result_does_not_fit, DEBUG_ONLY) {
+  use_budget(BUDGET);
+  const size_t n = 101, t = 19;
+  Model model = model_create(SHAPE(n, 5, 3, t));
+  measure(&model, K_V);
+  const Traffic traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, 0, n * t * sizeof(double));
+}
+
+TEST(columns_cross_as_rows_do, ANY_DEVICE) {
+  if (!open_with_budget()) return;
+  const size_t n = 701, m = 11;
+  Model model = model_create(
+      SHAPE(n, m, 3, 3, .x1 = COLUMNS, .x2 = COLUMNS, .weights = COLUMNS, .result = COLUMNS));
+  const Traffic traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, (n + 2 * m) * ROW, n * ROW);
+}
+
+/* Seeded shapes and budgets, on every side of what fits. The device is not the arrays' own in every
+ * other draw, nor wherever there is one buffer. */
+TEST_LOOP(any_budget_gives_the_same_values, ANY_DEVICE, 8) {
+  uint64_t random = (uint64_t)_i;
+  const size_t draws = test_runs_on(SIMULATORS) ? 1 : test_runs_on(DEBUG_ONLY) ? 24 : 4;
+  const size_t budget = 1500 + test_random(&random, 2500);
+  const bool is_home = _i % 2 && has_own_memory(open_device(NULL, 0));
+  if (is_home) use_budget(budget);
+  MirroredContext *device = is_home ? test_context() : open_device(NULL, budget);
+  for (size_t draw = 0; draw < draws; draw++) {
+    const bool is_sparse = test_random(&random, 4) == 0;
+    Shape shape =
+        SHAPE(1 + test_random(&random, 70), 1 + test_random(&random, 70), is_sparse ? 7 : 3, 3);
+    shape.x1 = (Layout)(test_random(&random, 2) + (is_sparse ? SPARSE : ROWS));
+    shape.x2 = (Layout)(test_random(&random, 2) + (is_sparse ? SPARSE : ROWS));
+    shape.weights = (Layout)test_random(&random, 2);
+    shape.result = (Layout)test_random(&random, 2);
+    if (test_runs_on(DEBUG_ONLY) && !is_sparse)
+      shape.summation = (MirroredSummation)test_random(&random, 2);
+    Model model = model_create(shape);
+    ASSERT_OK(mirrored_pairwise_set_devices(model.pairwise, 1, &device));
+    model_check_all(&model);
+  }
+  ASSERT_WITHIN_BUDGET(device, budget);
+}
+
+TEST(a_budget_too_small_for_one_row_loses_nothing, DEBUG_ONLY | ANY_CUDA) {
+  use_budget(48);
+  Model model = model_create(SHAPE(5, 4, 3, 3));
+  MirroredArray *result = test_constant_table(MIRRORED_FLOAT64, 5, 3, 9);
+  ASSERT_FAILS(MIRRORED_ERROR_MEMORY, model_try(&model, K_V, &result), "pairwise \"k\"", "bytes");
+  for (size_t i = 0; i < 15; i++) ck_assert(test_read_numbers(result)[i] == 9);
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
+  model_check_all(&model);
+}
+
+#ifdef TEST_WITH_CUDA
+#include "support/cuda_driver.h"
+
+/* The double runs work only when something waits for it. */
+TEST_LOOP(with_everything_resident_it_does_not_wait, CUDA_DOUBLE_ONLY, FORMS) {
+  Model model = model_create(SHAPE(37, 21, 3, 3));
+  MirroredArray *result = model_run(&model, _i);
+  ASSERT_OK(mirrored_context_synchronize(test_context()));
+  const uint64_t launches = test_counter(MIRRORED_KERNEL_LAUNCHES);
+  for (int i = 0; i < 2; i++) ASSERT_OK(model_try(&model, _i, &result));
+  ck_assert_uint_ge(test_cuda_double()->counts().queued,
+                    test_counter(MIRRORED_KERNEL_LAUNCHES) - launches);
+  model_check(&model, _i, result);
+}
+#endif

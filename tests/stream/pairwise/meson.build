@@ -1,0 +1,14 @@
+pairwise_model = files('model.c') + mesh_objects
+
+test_programs += {
+  'name': 'pairwise',
+  'sources': [files('accuracy.c', 'blocking.c', 'progress.c', 'refusals.c', 'values.c'), pairwise_model],
+  'variants': {'debug': ['strategy=atomics']},
+  'one_process': true,
+}
+
+test_programs += {
+  'name': 'pairwise-devices',
+  'sources': [files('devices.c'), pairwise_model],
+  'suite': 'pairwise',
+}
