@@ -65,6 +65,15 @@ MirroredStatus span_prefetch(Span span, MirroredSide side) {
   return run_step(span.storage, hold, coherence_prefetch);
 }
 
+void span_lose(Span span, const char *name) {
+  Storage *storage = span.storage;
+  lock_take(&storage->lock);
+  storage_note_write(storage, &(Hold){.range = span.range, .access = MIRRORED_WRITE});
+  if (!range_is_empty(span.range)) storage->lost = ranges_hull(storage->lost, span.range);
+  storage_report_loss(name ? name : storage->name);
+  lock_give(&storage->lock);
+}
+
 State span_state(Span span) {
   if (range_is_empty(span.range)) return STATE_BOTH;
   lock_take(&span.storage->lock);

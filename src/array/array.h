@@ -70,6 +70,10 @@ void host_access_end(HostAccess *access);
 /* Records that the span is zeros, and touches no memory. */
 MirroredStatus span_zero(Span span);
 
+/* For an output of an operation of several jobs that has failed between them: the span has no
+ * values until it is overwritten. The message of the failure gains that. name may be NULL. */
+void span_lose(Span span, const char *name);
+
 /* Takes the memory that a use of the span on that side would. */
 MirroredStatus span_allocate(Span span, MirroredSide side);
 

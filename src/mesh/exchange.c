@@ -2,6 +2,7 @@
 
 #include "base/trace.h"
 #include "mesh/packing.h"
+#include "mesh/vote.h"
 
 static Route route_of(const ExchangePart *part) {
   const MirroredDat *dat = part->dat;
@@ -25,9 +26,8 @@ MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to
 /* ---- Starting ---- */
 
 /* Every part is packed before any is waited for. */
-static MirroredStatus pack_and_send(Exchange *exchange) {
+static MirroredStatus pack(const Exchange *exchange, Parcel *parcels) {
   State sides = 0;
-  Parcel parcels[DERIVED_MAX_MAPS];
   for (size_t i = 0; i < exchange->count; i++) {
     const ExchangePart *part = &exchange->parts[i];
     part->dat->halo->writes_at_start = halo_state(part->dat->halo).writes;
@@ -38,14 +38,23 @@ static MirroredStatus pack_and_send(Exchange *exchange) {
     Route route = route_of(&exchange->parts[i]);
     TRY(route_make_parcel(&route, sides, &parcels[i]));
   }
+  return MIRRORED_OK;
+}
+
+/* voters is NULL where the ranks do not agree first. */
+static MirroredStatus pack_and_send(Exchange *exchange, Transport *voters, MirroredStatus status) {
+  Parcel parcels[DERIVED_MAX_MAPS];
+  if (status == MIRRORED_OK) status = pack(exchange, parcels);
+  if (voters) return vote_and_start(voters, status, parcels, exchange->count, &exchange->channel);
+  TRY(status);
   Transport *transport = exchange->parts[0].dat->set->transport;
   return transport->start(transport, parcels, exchange->count, &exchange->channel);
 }
 
-MirroredStatus exchange_start(Exchange *exchange) {
+static MirroredStatus start(Exchange *exchange, Transport *voters, MirroredStatus status) {
   exchange->channel = NULL;
-  if (!exchange->count) return MIRRORED_OK;
-  MirroredStatus status = TRACED(ACTIVITY_HALO_START, pack_and_send(exchange));
+  if (!exchange->count) return voters ? mirrored_private_agree(voters, status) : status;
+  status = TRACED(ACTIVITY_HALO_START, pack_and_send(exchange, voters, status));
   if (status != MIRRORED_OK) {
     exchange_abandon(exchange);
     return status;
@@ -57,6 +66,15 @@ MirroredStatus exchange_start(Exchange *exchange) {
     counter_add(&part->dat->set->context->counters, MIRRORED_HALO_EXCHANGES, 1);
   }
   return MIRRORED_OK;
+}
+
+MirroredStatus exchange_start(Exchange *exchange) {
+  return start(exchange, NULL, MIRRORED_OK);
+}
+
+MirroredStatus exchange_start_together(Exchange *exchange, Transport *transport,
+                                       MirroredStatus status) {
+  return start(exchange, transport, status);
 }
 
 /* ---- Finishing ---- */

@@ -33,6 +33,11 @@ MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to
 MirroredStatus exchange_start(Exchange *exchange);
 MirroredStatus exchange_finish(Exchange *exchange);
 
+/* Costs a collective, even with no parts, and starts on every rank or on none. status is this
+ * rank's so far. */
+MirroredStatus exchange_start_together(Exchange *exchange, Transport *transport,
+                                       MirroredStatus status);
+
 /* Waits for what has started, and drops it. */
 void exchange_abandon(Exchange *exchange);
 

@@ -33,19 +33,24 @@ MirroredStatus mirrored_dat_allow_uneven_writes(MirroredDat *dat, bool on) {
 
 /* ---- Exchanges ---- */
 
+typedef struct {
+  bool is_needed;
+  bool is_first; /* so the ranks share its failures */
+} Verdict;
+
 static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredStatus status,
-                              bool *is_needed) {
+                              Verdict *verdict) {
   Intent intent;
   intent.set = dat->set;
   intent.count = 1;
   intent.dats[0] = dat;
   intent.accesses[0] = access;
   intent.shape = 0;
-  intent.is_new = false;
+  intent.is_new = !dat->is_agreed;
   MirroredStatus shared = halo_consult(&intent, status);
   if (status == MIRRORED_OK && shared == MIRRORED_ERROR_ARGUMENT) return dat_status(dat, shared);
   TRY(shared);
-  *is_needed = access != MIRRORED_READ || intent.stale;
+  *verdict = (Verdict){access != MIRRORED_READ || intent.stale, intent.is_new};
   return MIRRORED_OK;
 }
 
@@ -55,16 +60,19 @@ static void describe(MirroredDat *dat, MirroredAccess access, Exchange *exchange
   exchange->channel = dat->halo->channel;
 }
 
-static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredStatus status) {
-  bool is_needed = false;
-  TRY(consult(dat, access, status, &is_needed));
-  if (!is_needed) {
+static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredStatus status,
+                            Verdict *verdict) {
+  TRY(consult(dat, access, status, verdict));
+  if (!verdict->is_needed) {
     halo_keep_if_fresh(dat->halo, true); /* the owned rows may be written before the end */
     return MIRRORED_OK;
   }
   Exchange exchange;
   describe(dat, access, &exchange);
-  TRY(dat_status(dat, exchange_start(&exchange)));
+  status = verdict->is_first ? exchange_start_together(&exchange, dat->set->transport, MIRRORED_OK)
+                             : exchange_start(&exchange);
+  if (status != MIRRORED_OK && verdict->is_first) dat->is_agreed = false;
+  TRY(dat_status(dat, status));
   dat->halo->channel = exchange.channel;
   return MIRRORED_OK;
 }
@@ -87,7 +95,7 @@ static MirroredStatus end(MirroredDat *dat, bool is_update) {
 
 MirroredStatus mirrored_dat_update_ghosts_begin(MirroredDat *dat) {
   REQUIRE(dat);
-  return dat->halo ? begin(dat, MIRRORED_READ, MIRRORED_OK) : MIRRORED_OK;
+  return dat->halo ? begin(dat, MIRRORED_READ, MIRRORED_OK, &(Verdict){0}) : MIRRORED_OK;
 }
 
 MirroredStatus mirrored_dat_update_ghosts_end(MirroredDat *dat) {
@@ -98,9 +106,14 @@ MirroredStatus mirrored_dat_update_ghosts_end(MirroredDat *dat) {
 MirroredStatus mirrored_dat_update_ghosts(MirroredDat *dat) {
   REQUIRE(dat);
   if (!dat->halo) return MIRRORED_OK;
-  TRY(begin(dat, MIRRORED_READ, MIRRORED_OK));
+  Verdict verdict = {0};
+  TRY(begin(dat, MIRRORED_READ, MIRRORED_OK, &verdict));
   MirroredStatus status = end(dat, true);
   dat->halo->is_exchanging = false;
+  if (!verdict.is_first) return status;
+  status = mirrored_private_agree(dat->set->transport, status);
+  if (status != MIRRORED_OK) halo_set_state(dat->halo, false, false);
+  dat->is_agreed = status == MIRRORED_OK;
   return status;
 }
 
@@ -113,7 +126,7 @@ MirroredStatus mirrored_dat_combine_ghosts_begin(MirroredDat *dat, MirroredAcces
   REQUIRE(dat);
   MirroredStatus status = dat_status(dat, check_reduction(dat, access));
   if (!dat->halo) return status;
-  return begin(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status);
+  return begin(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status, &(Verdict){0});
 }
 
 MirroredStatus mirrored_dat_combine_ghosts_end(MirroredDat *dat) {
@@ -127,8 +140,7 @@ MirroredStatus mirrored_dat_assembly_begin(MirroredDat *dat, MirroredAccess acce
   REQUIRE(dat);
   MirroredStatus status = dat_status(dat, check_reduction(dat, access));
   if (!dat->halo) return status;
-  bool is_needed = false;
-  TRY(consult(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status, &is_needed));
+  TRY(consult(dat, status == MIRRORED_OK ? access : MIRRORED_INC, status, &(Verdict){0}));
   TRY(exchange_clear_ghosts(dat, access));
   dat->halo->assembly = access;
   return MIRRORED_OK;
@@ -140,7 +152,7 @@ MirroredStatus mirrored_dat_assembly_end(MirroredDat *dat) {
   if (!halo) return MIRRORED_OK;
   if (halo->assembly == MIRRORED_READ)
     return FAIL_ARGUMENT("%s \"%s\": no assembly of it has begun", dat_kind(dat), dat_label(dat));
-  if (!halo->is_exchanging) TRY(begin(dat, halo->assembly, MIRRORED_OK));
+  if (!halo->is_exchanging) TRY(begin(dat, halo->assembly, MIRRORED_OK, &(Verdict){0}));
   TRY(end(dat, false));
   halo->assembly = MIRRORED_READ;
   return MIRRORED_OK;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "mesh/table.h"
+#include "mesh/vote.h"
 
 static void *copy_of(const void *values, size_t count, size_t size) {
   void *copy = new_zeros(count, size);
@@ -97,7 +98,7 @@ static MirroredStatus pass_flags(const Pattern *pattern, Transport *transport, b
                                  const bool *sent, bool *received) {
   Parcel parcel = pattern_parcel(pattern, to_ghosts, sizeof(bool), sent, received);
   Channel *channel = NULL;
-  TRY(transport->start(transport, &parcel, 1, &channel));
+  TRY(vote_and_start(transport, MIRRORED_OK, &parcel, 1, &channel));
   return transport->finish(transport, channel);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/trace.h"
 #include "mesh/packing.h"
+#include "mesh/vote.h"
 
 static Range travelling(const Route *route) {
   return range_is_empty(route->travelling) ? (Range){0, route->components} : route->travelling;
@@ -160,6 +161,22 @@ static MirroredStatus pack_and_send(const Route *route, Channel **channel) {
 
 MirroredStatus route_start(const Route *route, Channel **channel) {
   TRY(TRACED(ACTIVITY_HALO_START, pack_and_send(route, channel)));
+  counter_add(&route->set->context->counters, MIRRORED_HALO_EXCHANGES, 1);
+  return MIRRORED_OK;
+}
+
+static MirroredStatus pack_and_vote(const Route *route, MirroredStatus status, Channel **channel) {
+  State sides = 0;
+  Parcel parcel;
+  if (status == MIRRORED_OK) status = route_pack(route, &sides);
+  if (status == MIRRORED_OK) status = route_make_parcel(route, sides, &parcel);
+  status = vote_and_start(route->set->transport, status, &parcel, 1, channel);
+  if (status != MIRRORED_OK) depot_release(route->depot);
+  return status;
+}
+
+MirroredStatus route_start_together(const Route *route, MirroredStatus status, Channel **channel) {
+  TRY(TRACED(ACTIVITY_HALO_START, pack_and_vote(route, status, channel)));
   counter_add(&route->set->context->counters, MIRRORED_HALO_EXCHANGES, 1);
   return MIRRORED_OK;
 }

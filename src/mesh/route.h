@@ -45,6 +45,10 @@ MirroredSide route_side(const Route *route, Span rows);
 /* If it fails, nothing was sent. */
 MirroredStatus route_start(const Route *route, Channel **channel);
 
+/* The same, but for a collective it starts on every rank or on none. status is this rank's so far.
+ */
+MirroredStatus route_start_together(const Route *route, MirroredStatus status, Channel **channel);
+
 /* Waits for the rows, and unpacks them unless status, which it then returns, is a failure. */
 MirroredStatus route_finish(const Route *route, Channel *channel, MirroredStatus status);
 

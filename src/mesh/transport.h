@@ -28,9 +28,11 @@ typedef struct Channel Channel;
 /* Makes *into the combination of itself and *later, which comes from later ranks. */
 typedef void (*Combiner)(const void *user, void *into, const void *later);
 
-/* It outlives every set. All its functions are collective. */
+/* It outlives every set. All its functions but the first are collective. */
 struct Transport {
   int rank, size;
+  /* Takes the memory that starting these parcels needs. */
+  MirroredStatus (*reserve)(Transport *transport, const Parcel *parcels, size_t count);
   /* Starts one message to and from each neighbour. Ranks start their exchanges in one order. */
   MirroredStatus (*start)(Transport *transport, const Parcel *parcels, size_t count,
                           Channel **channel);

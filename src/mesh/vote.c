@@ -47,6 +47,13 @@ MirroredStatus mirrored_private_agree(Transport *transport, MirroredStatus statu
   return vote(transport, status, 0, (uint64_t[VOTE_WORDS]){0});
 }
 
+MirroredStatus vote_and_start(Transport *transport, MirroredStatus status, const Parcel *parcels,
+                              size_t count, Channel **channel) {
+  if (status == MIRRORED_OK) status = transport->reserve(transport, parcels, count);
+  TRY(mirrored_private_agree(transport, status));
+  return transport->start(transport, parcels, count, channel);
+}
+
 MirroredStatus mirrored_private_fail(MirroredStatus status, const char *format, ...) {
   char message[1024];
   va_list arguments;

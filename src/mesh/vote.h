@@ -16,4 +16,8 @@ MirroredStatus vote_share_failure(Transport *transport, MirroredStatus status);
 
 MirroredStatus vote_fail_mismatch(void);
 
+/* Starts the parcels on every rank or on none. status is this rank's so far. */
+MirroredStatus vote_and_start(Transport *transport, MirroredStatus status, const Parcel *parcels,
+                              size_t count, Channel **channel);
+
 #endif

@@ -146,8 +146,8 @@ static Channel *take(Group *group, const Parcel *parcels, size_t count) {
   return NULL;
 }
 
-MirroredStatus channel_start(Transport *transport, const Parcel *parcels, size_t count,
-                             Channel **channel) {
+/* Leaves the channel first in the list. */
+MirroredStatus channel_reserve(Transport *transport, const Parcel *parcels, size_t count) {
   Group *group = (Group *)transport;
   TRY(group_check(group));
   Channel *found = take(group, parcels, count);
@@ -155,6 +155,13 @@ MirroredStatus channel_start(Transport *transport, const Parcel *parcels, size_t
   if (!found) return status;
   found->next = group->channels;
   group->channels = found;
+  return MIRRORED_OK;
+}
+
+MirroredStatus channel_start(Transport *transport, const Parcel *parcels, size_t count,
+                             Channel **channel) {
+  TRY(channel_reserve(transport, parcels, count));
+  Channel *found = ((Group *)transport)->channels;
   if (found->request_count) TRY_MPI(MPI_Startall, found->request_count, found->requests);
   found->is_active = true;
   *channel = found;

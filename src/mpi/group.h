@@ -32,6 +32,7 @@ MirroredStatus mail_deliver(Transport *transport, MirroredStatus status, const M
                             Mail *received);
 
 /* channels.c */
+MirroredStatus channel_reserve(Transport *transport, const Parcel *parcels, size_t count);
 MirroredStatus channel_start(Transport *transport, const Parcel *parcels, size_t count,
                              Channel **channel);
 MirroredStatus channel_finish(Transport *transport, Channel *channel);

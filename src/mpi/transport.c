@@ -112,7 +112,8 @@ __attribute__((destructor)) static void free_ended_groups(void) {
 
 static MirroredStatus start_group(MPI_Comm comm, Group *group) {
   Transport *transport = &group->transport;
-  *transport = (Transport){.start = channel_start,
+  *transport = (Transport){.reserve = channel_reserve,
+                           .start = channel_start,
                            .finish = channel_finish,
                            .unite = unite,
                            .combine = combine,

@@ -115,14 +115,19 @@ static void list_exchanges(const Signature *signature, const Halos *halos, const
   }
 }
 
-static MirroredStatus run_elements(const MirroredParloop *loop, MirroredSide side,
-                                   Exchange *before) {
-  Progress progress = {0};
-  TRY(exchange_start(before));
-  if (!before->count) return loop_run_parts(loop, side, PART_INTERIOR, PARTS, &progress);
-  TRY(loop_run_parts(loop, side, PART_INTERIOR, PART_BOUNDARY, &progress));
+/* In a first run there are voters, and no rank sends a message unless all can. */
+static MirroredStatus start(Exchange *exchange, Transport *voters, MirroredStatus status) {
+  if (voters) return exchange_start_together(exchange, voters, status);
+  return status == MIRRORED_OK ? exchange_start(exchange) : status;
+}
+
+static MirroredStatus run_elements(const MirroredParloop *loop, MirroredSide side, Exchange *before,
+                                   Progress *progress) {
+  TRY(loop_run_parts(loop, side, PART_INTERIOR, before->count ? PART_BOUNDARY : PARTS, progress));
+  progress->has_stored = true;
+  if (!before->count) return MIRRORED_OK;
   TRY(exchange_finish(before));
-  return loop_run_parts(loop, side, PART_BOUNDARY, PARTS, &progress);
+  return loop_run_parts(loop, side, PART_BOUNDARY, PARTS, progress);
 }
 
 static MirroredStatus reduce_globals(const MirroredParloop *loop, const Prepared *prepared,
@@ -141,21 +146,44 @@ static MirroredStatus reduce_globals(const MirroredParloop *loop, const Prepared
   return count ? reduction_run(signature->set, terms, count, true, status) : status;
 }
 
+/* The ranks may have got to different steps, so none of them trusts the ghosts. */
+static void give_up(Exchange *exchange) {
+  exchange_abandon(exchange);
+  for (size_t i = 0; i < exchange->count; i++) {
+    Halo *halo = exchange->parts[i].dat->halo;
+    halo_set_state(halo, false, false);
+  }
+}
+
+static void lose_outputs(const MirroredParloop *loop) {
+  for (size_t i = 0; i < loop->signature.count; i++) {
+    const Binding *binding = &loop->bindings[i];
+    if (argument_stores(&loop->signature.arguments[i]))
+      span_lose(binding->dat ? binding->dat->owned->span : binding->span, binding_name(binding));
+  }
+}
+
 static MirroredStatus run(const MirroredParloop *loop, MirroredSide side, const Halos *halos) {
   const Prepared *prepared = &loop->prepared[side_index(side)];
+  const MirroredSet *set = loop->signature.set;
+  Transport *voters = halos->intent.is_new && set_has_other_ranks(set) ? set->transport : NULL;
   Exchange before;
   Exchange after;
   list_exchanges(&loop->signature, halos, prepared, &before, &after);
   MirroredStatus status = MIRRORED_OK;
   for (size_t i = 0; i < after.count && status == MIRRORED_OK; i++)
     status = exchange_clear_ghosts(after.parts[i].dat, after.parts[i].access);
-  if (status == MIRRORED_OK) status = run_elements(loop, side, &before);
-  if (status == MIRRORED_OK) status = exchange_start(&after);
+  status = start(&before, voters, status);
+  Progress progress = {.has_stored = voters && status == MIRRORED_OK};
+  if (status == MIRRORED_OK) status = run_elements(loop, side, &before, &progress);
+  status = start(&after, voters, status);
   status = reduce_globals(loop, prepared, status); /* while those rows travel */
   if (status == MIRRORED_OK) status = exchange_finish(&after);
+  if (voters) status = mirrored_private_agree(voters, status);
   if (status != MIRRORED_OK) {
-    exchange_abandon(&before);
-    exchange_abandon(&after);
+    give_up(&before);
+    give_up(&after);
+    if (progress.has_stored) lose_outputs(loop);
   }
   /* The loop was their only reader. */
   for (size_t i = 0; status == MIRRORED_OK && i < before.count; i++) {
@@ -180,5 +208,6 @@ MirroredStatus loop_run_distributed(MirroredParloop *loop, MirroredSide side) {
   for (size_t i = 0; i < intent->count; i++) halo_pin(intent->dats[i]->halo);
   status = run(loop, side, &halos);
   for (size_t i = 0; i < intent->count; i++) halo_unpin(intent->dats[i]->halo);
+  if (status != MIRRORED_OK && intent->is_new) prepared->is_agreed = false;
   return loop_status(loop, status);
 }

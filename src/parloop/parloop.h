@@ -109,6 +109,7 @@ void prepared_clear(Prepared *prepared);
 typedef struct {
   size_t filled;    /* see WORD_FILLED */
   bool is_outdated; /* nothing ran, since another thread has written a map */
+  bool has_stored;  /* a part has run, here or perhaps on another rank */
 } Progress;
 
 /* Runs the parts from first up to end. progress starts as zeros for the first of a run. */

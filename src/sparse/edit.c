@@ -1,6 +1,7 @@
 /* The operations of a square matrix: its diagonal, and zeroing. They are steps of setting a problem
  * up, so the ranks vote in each, before anything changes. */
 #include "algebra/builtin.h"
+#include "mesh/reduction.h"
 #include "sparse/kernel.h"
 
 extern const char sparse_edit_text[];
@@ -18,7 +19,7 @@ static const Blueprint blueprint = {sparse_edit_text, operands, word_names, COUN
 
 enum { CPU_CHUNK = 8192 };
 
-/* They are also the shapes of the votes, so they follow the values of MirroredTranspose. */
+/* They are also the shapes of the votes, so they follow those of the products. */
 typedef enum { READ_DIAGONAL = 8, WRITE_DIAGONAL, ADD_DIAGONAL, ZERO_ROWS, ZERO_BOTH } Step;
 
 typedef struct {
@@ -104,14 +105,21 @@ static MirroredStatus exchange(Edit *edit) {
   MirroredStatus status = MIRRORED_OK;
   for (size_t i = 0, count = list_routes(edit, routes); i < count; i++) {
     Channel *channel = NULL;
-    if (status == MIRRORED_OK) status = route_start(&routes[i], &channel);
-    if (status == MIRRORED_OK) {
-      status = route_finish(&routes[i], channel, status);
-    } else if (status != MIRRORED_ERROR_COMMUNICATION) {
-      route_send_nans(&routes[i]);
-    }
+    TRY(route_start_together(&routes[i], status, &channel));
+    status = route_finish(&routes[i], channel, MIRRORED_OK);
   }
   return matrix_agree(edit->matrix, status, edit->step);
+}
+
+/* Where one rank's kernel did not run, the others' have. */
+static MirroredStatus share_outcome(const Edit *edit, MirroredStatus status) {
+  const MirroredMatrix *a = edit->matrix;
+  if (!set_has_other_ranks(a->columns)) return status;
+  status = matrix_agree(a, status, edit->step);
+  if (status == MIRRORED_OK) return MIRRORED_OK;
+  if (edit->step != READ_DIAGONAL) span_lose(a->values->span, array_name(a->values));
+  if (edit->b) span_lose(edit->b->span, array_name(edit->b));
+  return status;
 }
 
 /* status is that of the checks. */
@@ -132,8 +140,8 @@ static MirroredStatus run(Edit *edit, MirroredStatus status) {
                                                 edit->step >= ZERO_ROWS,
                                                 edit->step == ZERO_BOTH,
                                                 lifts};
-  return kernel_run(&blueprint, edit->matrix, edit->kernel, &job, words, &edit->pivot,
-                    divide_up(rows, chunk));
+  return share_outcome(edit, kernel_run(&blueprint, edit->matrix, edit->kernel, &job, words,
+                                        &edit->pivot, divide_up(rows, chunk)));
 }
 
 /* ---- The diagonal ---- */

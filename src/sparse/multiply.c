@@ -167,30 +167,44 @@ static MirroredStatus rehearse(Call *call, bool is_voting) {
   return is_voting ? route_set_up(&route) : MIRRORED_OK;
 }
 
-static MirroredStatus start(const Call *call, Channel **channel) {
-  if (is_transposed(call)) TRY(run_pass(call, PASS_GHOSTS));
+/* status is that of the rehearsal. */
+static MirroredStatus start(const Call *call, bool is_first, MirroredStatus status,
+                            Channel **channel) {
+  if (status == MIRRORED_OK && is_transposed(call)) status = run_pass(call, PASS_GHOSTS);
+  Route route = route_of(call, status == MIRRORED_OK ? column_vector(call) : call->matrix->ghosts);
+  if (is_first) return route_start_together(&route, status, channel);
+  if (status == MIRRORED_OK) status = route_start(&route, channel);
+  if (status != MIRRORED_OK && status != MIRRORED_ERROR_COMMUNICATION) route_send_nans(&route);
+  return status;
+}
+
+static MirroredStatus finish(const Call *call, bool is_first, Channel *channel) {
   Route route = route_of(call, column_vector(call));
-  return route_start(&route, channel);
+  MirroredStatus status = run_pass(call, PASS_INTERIOR);
+  bool has_stored = is_first || status == MIRRORED_OK;
+  status = route_finish(&route, channel, status);
+  if (status == MIRRORED_OK && !is_transposed(call)) status = run_pass(call, PASS_GHOSTS);
+  if (is_first) status = matrix_agree(call->matrix, status, (uint8_t)call->op);
+  if (status != MIRRORED_OK && has_stored) span_lose(call->y->span, array_name(call->y));
+  return status;
 }
 
 static MirroredStatus multiply_distributed(Call *call) {
   MirroredMatrix *a = call->matrix;
   bool *is_agreed = &a->structure.is_agreed[is_transposed(call)];
-  bool is_voting = !structure_is_current(a) || !*is_agreed || a->columns->checks_halos;
+  bool is_first = !structure_is_current(a) || !*is_agreed;
+  bool is_voting = is_first || a->columns->checks_halos;
   MirroredStatus status = rehearse(call, is_voting);
-  if (is_voting) TRY(matrix_agree(a, status, (uint8_t)call->op));
-  *is_agreed = true;
+  if (is_voting) {
+    *is_agreed = false;
+    TRY(matrix_agree(a, status, (uint8_t)(2 * call->op + is_first)));
+  }
 
   Channel *channel = NULL;
-  if (status == MIRRORED_OK) status = start(call, &channel);
-  if (status != MIRRORED_OK) {
-    Route route = route_of(call, a->ghosts);
-    if (status != MIRRORED_ERROR_COMMUNICATION) route_send_nans(&route);
-    return status;
-  }
-  Route route = route_of(call, column_vector(call));
-  TRY(route_finish(&route, channel, run_pass(call, PASS_INTERIOR)));
-  return is_transposed(call) ? MIRRORED_OK : run_pass(call, PASS_GHOSTS);
+  status = start(call, is_first, status, &channel);
+  if (status == MIRRORED_OK) status = finish(call, is_first, channel);
+  *is_agreed = !is_first || status == MIRRORED_OK;
+  return status;
 }
 
 static MirroredStatus multiply(Call *call) {

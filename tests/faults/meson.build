@@ -21,3 +21,29 @@ test_programs += {
   'dependencies': story_dep,
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
 }
+
+# mpiexec, mpi_runner and mpi_variables are those of tests/mpi.
+if not mpi_dep.found() or not mpiexec.found()
+  subdir_done()
+endif
+
+halo_stories = executable(
+  'test-faults-mpi',
+  files('halos.c', 'ranks.c'),
+  mpi_runner,
+  mpi_sources,
+  dependencies: [harness_dep, story_dep, mpi_dep.as_system()],
+  link_args: '-Wl,--wrap=_ck_assert_failed',
+)
+foreach device, ranks : {'host': ['3'], 'debug': ['1', '2']}
+  foreach count : ranks
+    test(
+      'faults @0@ on @1@'.format(device, count),
+      mpiexec,
+      args: ['-n', count, halo_stories],
+      env: mpi_variables + {'TEST_DEVICE': device},
+      suite: ['faults', device],
+      timeout: 600,
+    )
+  endforeach
+endforeach
