@@ -91,6 +91,7 @@ static size_t most_splits(size_t others) {
 
 enum {
   LEAST_FOR_GEMM = 16, /* points on each side; with fewer, packing costs what it saves */
+  CPU_GEMM_DIMENSIONS = 48,
   CPU_PANEL_SIDE = 2048,
   GPU_PANEL_SIDE = 8192,
   CPU_SPARSE_ROWS = 1024,
@@ -160,12 +161,21 @@ static Division divide_for_sparse(const Design *design, const Workload *workload
                 room);
 }
 
+/* On a CPU only the host's BLAS beats our own loops. A driver's is shaped for GPUs, and
+ * deterministic=on does without any. */
+static bool gains_from_gemm(const Design *design, const Workload *workload) {
+  if (size_min(workload->rows, workload->others) < LEAST_FOR_GEMM) return false;
+  return design->executor->group_size > 1 ||
+         (executor_properties(design->executor)->buffers_are_addresses &&
+          !workload->is_deterministic && workload->dimensions >= CPU_GEMM_DIMENSIONS);
+}
+
 static Division divide_into_panels(const Design *design, const Workload *workload, size_t room) {
   Division whole = lay_out(design, workload, workload->rows, workload->others, false);
   if (workload->packs_own || workload->packs_others)
     return shrink(design, workload, whole, 1, workload->packs_others, room);
   Division panels = whole;
-  if (design->path == PATH_MANY && size_min(workload->rows, workload->others) >= LEAST_FOR_GEMM)
+  if (design->path == PATH_MANY && gains_from_gemm(design, workload))
     panels = divide_for_gemm(design, workload, room);
   if (design->path == PATH_SPARSE && workload->others && workload->dimensions)
     panels = divide_for_sparse(design, workload, room);
