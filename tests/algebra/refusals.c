@@ -124,12 +124,3 @@ TEST(a_held_pointer_makes_a_write_busy_before_anything_is_copied, ANY_DEVICE) {
   ASSERT_OK(mirrored_pointer_release(&pointer));
   ASSERT_VALUES(y, 3, 4);
 }
-
-TEST(running_out_of_device_memory_changes_nothing, ANY_DEVICE) {
-  test_use_options("memory=64K");
-  MirroredArray *result = TEST_DOUBLES(7);
-  MirroredArray *large = zeros(MIRRORED_FLOAT64, 1 << 16);
-  ASSERT_FAILS(MIRRORED_ERROR_MEMORY, mirrored_array_dot_into(large, large, result), "\"x\"");
-  ASSERT_VALUES(result, 7);
-  ASSERT_SAME(dotted(result, result).real, 49);
-}

@@ -6,6 +6,7 @@ test_programs += {
     'copies.c',
     'creation.c',
     'device_buffers.c',
+    'eviction.c',
     'pointers.c',
     'random_use.c',
     'refusals.c',

@@ -163,6 +163,31 @@ TEST(a_first_run_that_lacks_memory_on_one_rank_fails_everywhere, DEBUG_ONLY | AN
   ASSERT_OWNED(out, 14, 0, 0, 0);
 }
 
+TEST(a_direct_loop_runs_in_blocks_on_the_rank_that_lacks_memory, DEBUG_ONLY) {
+  enum { SIZE = 1001 };
+  test_use_options(is_culprit() ? "memory=4K" : NULL);
+  MirroredSet *nodes = NULL;
+  ASSERT_OK(mirrored_set_create_distributed(test_context(), MPI_COMM_WORLD, SIZE, 1, (int[]){0},
+                                            (int64_t[]){0}, &nodes));
+  TEST_DEFER(nodes);
+  MirroredDat *x = field("x", nodes);
+  MirroredArray *sum = TEST_DOUBLES(5);
+  MirroredParloop *loop = NULL;
+  ASSERT_OK(mirrored_parloop_create(
+      nodes, "count", "void count(double *x, double *sum) { *sum += *x += 1; }", &loop));
+  TEST_DEFER(loop);
+  ASSERT_OK(mirrored_parloop_add_dat(loop, x, NULL, MIRRORED_READ_WRITE));
+  ASSERT_OK(mirrored_parloop_add_global(loop, sum, MIRRORED_INC));
+  for (int run = 0; run < 2; run++) ASSERT_OK(mirrored_parloop_run(loop));
+  int ranks = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  ASSERT_VALUES(sum, 5 + 3 * SIZE * ranks);
+  MirroredScalar total;
+  ASSERT_OK(mirrored_dat_reduce(MIRRORED_REDUCE_SUM, x, &total));
+  ck_assert_double_eq(total.real, 2 * SIZE * ranks);
+  ASSERT_AVAILABLE(mirrored_dat_owned(x), is_culprit() ? MIRRORED_ON_HOST : MIRRORED_ON_DEVICE);
+}
+
 TEST(ranks_with_warm_and_cold_caches_finish_alike, HOST_ONLY) {
   const char *shared = getenv("MIRRORED_CACHE_DIR");
   ASSERT_THAT(shared, "the harness sets a cache");

@@ -124,6 +124,7 @@ bool test_one_buffer(void);
       MirroredMap *: test_destroy_map,               \
       MirroredDat *: test_destroy_dat,               \
       MirroredMatrix *: test_destroy_matrix,         \
+      MirroredStream *: test_destroy_stream,         \
       MirroredSparsity *: test_destroy_sparsity,     \
       MirroredParloop *: test_destroy_parloop))
 // clang-format on
@@ -143,6 +144,7 @@ TEST_DESTROYER(map)
 TEST_DESTROYER(dat)
 TEST_DESTROYER(matrix)
 TEST_DESTROYER(sparsity)
+TEST_DESTROYER(stream)
 TEST_DESTROYER(parloop)
 
 /* Zeroed memory that is freed after the test. */

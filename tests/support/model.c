@@ -44,6 +44,8 @@ typedef struct {
   uint64_t to_device, to_host, copies;
 
   MirroredArray *base;
+  MirroredArray *rival; /* as large as the budget, if there is a small one */
+  bool is_evictable, is_pinned;
   unsigned char *borrowed;
   View views[VIEWS];
   Held held[MAX_HELD];
@@ -275,7 +277,40 @@ static void replace_view(Model *model, size_t index) {
   model->views[index] = view;
 }
 
+/* ---- Eviction ---- */
+
+static void toggle_pin(Model *model) {
+  model->action = model->is_pinned ? "unpin" : "pin";
+  check_status(model, (model->is_pinned ? mirrored_array_unpin : mirrored_array_pin)(model->base),
+               false);
+  model->is_pinned = !model->is_pinned;
+}
+
+/* The rival is zeros, so it costs no copy to come or to go. */
+static void crowd_out(Model *model) {
+  model->action = "evict";
+  MirroredPointer pointer;
+  uint64_t used = test_counter(MIRRORED_DEVICE_BYTES_USED);
+  bool is_in_the_way = model->is_evictable && used == ROWS * model->row_bytes;
+  bool stays = is_in_the_way && (model->held_count || model->is_pinned);
+  MirroredStatus status =
+      mirrored_array_acquire(model->rival, MIRRORED_DEVICE, MIRRORED_READ, &pointer);
+  EXPECT(model, status == (stays ? MIRRORED_ERROR_MEMORY : MIRRORED_OK), "status %d (%s)", status,
+         mirrored_last_error());
+  if (stays) return;
+  ASSERT_OK(mirrored_pointer_release(&pointer));
+  if (!model->is_evictable) return;
+  predict_refresh(model, &model->views[0], MIRRORED_HOST);
+  for (size_t row = 0; row < ROWS; row++)
+    if (model->where[row] != ZERO) model->where[row] = MIRRORED_HOST;
+}
+
 static void take_step(Model *model) {
+  if (model->rival && pick(model, 5) == 0) {
+    while (model->held_count && pick(model, 3)) release(model, 0);
+    (pick(model, model->is_pinned ? 2 : 8) ? crowd_out : toggle_pin)(model);
+    return;
+  }
   const View *view = &model->views[pick(model, VIEWS)];
   switch (pick(model, 19)) {
   case 0: read_plainly(model, view); break;
@@ -306,6 +341,7 @@ static void make_base(Model *model, Origin origin) {
   size_t bytes = ROWS * model->row_bytes;
   unsigned where = origin == CREATED ? ZERO : origin == PAIRED ? MIRRORED_DEVICE : MIRRORED_HOST;
   model->one_buffer = test_one_buffer() && origin != PAIRED;
+  model->is_evictable = !model->one_buffer && origin != PAIRED;
   if (origin != CREATED) invent_values(model, 0, ROWS);
   if (origin >= BORROWED) model->borrowed = test_allocate(bytes, 1);
 
@@ -359,6 +395,9 @@ void model_run(unsigned seed, size_t steps) {
   model.values = test_allocate(ROWS, model.row_bytes);
   model.scratch = test_allocate(ROWS + 8, model.row_bytes);
   make_base(&model, (Origin)(seed % ORIGINS));
+  size_t budget = mirrored_context_property(test_context(), MIRRORED_PROPERTY_BUDGET_BYTES);
+  if (budget == MODEL_BUDGET && !test_one_buffer())
+    ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_UINT8, 1, &budget, &model.rival));
   for (size_t i = 1; i < VIEWS; i++) replace_view(&model, i);
   for (; model.step < steps; model.step++) {
     check_state(&model);
@@ -366,4 +405,5 @@ void model_run(unsigned seed, size_t steps) {
   }
   check_state(&model);
   finish(&model);
+  ASSERT_OK(mirrored_array_destroy(model.rival));
 }

@@ -11,4 +11,7 @@ void model_run(unsigned seed, size_t steps);
 
 enum { MODEL_KINDS = 12 };
 
+/* With this as memory=, the steps include pins, and evictions by another array. */
+enum { MODEL_BUDGET = 40 << 10 };
+
 #endif
