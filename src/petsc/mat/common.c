@@ -57,12 +57,15 @@ static PetscErrorCode create_vecs(Mat mat, Vec *right, Vec *left) {
   PetscFunctionBegin;
   if (strcmp(mat->defaultvectype, VECMIRRORED) != 0) { /* by MatSetVecType */
     mat->ops->getvecs = NULL;
-    PetscErrorCode code = MatCreateVecs(mat, right, left);
+    PetscErrorCode outcome = MatCreateVecs(mat, right, left);
     mat->ops->getvecs = create_vecs;
-    PetscFunctionReturn(code);
+    PetscFunctionReturn(outcome);
   }
   if (right) PetscCall(vec_create_like(mat->cmap, mat_context(mat), sides->right, right));
-  if (left) PetscCall(vec_create_like(mat->rmap, mat_context(mat), sides->left, left));
+  PetscErrorCode code =
+      left ? vec_create_like(mat->rmap, mat_context(mat), sides->left, left) : PETSC_SUCCESS;
+  if (code && right) PetscCall(VecDestroy(right));
+  PetscCall(code);
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -17,6 +17,14 @@ typedef struct {
 
 static PetscErrorCode watch_parts(Vec vec);
 
+static PetscErrorCode watch_or_destroy(Vec *vec) {
+  PetscFunctionBegin;
+  PetscErrorCode code = watch_parts(*vec);
+  if (code) PetscCall(VecDestroy(vec));
+  PetscCall(code);
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode find_nest(Vec vec, Nest **nest) {
   PetscFunctionBegin;
   PetscContainer container = NULL;
@@ -30,7 +38,7 @@ static PetscErrorCode duplicate(Vec vec, Vec *copy) {
   Nest *nest = NULL;
   PetscCall(find_nest(vec, &nest));
   PetscCall(nest->duplicate(vec, copy));
-  PetscCall(watch_parts(*copy));
+  PetscCall(watch_or_destroy(copy));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -87,7 +95,7 @@ static PetscErrorCode create_nest(PetscInt count, MirroredDat *const dats[], Vec
                i);
   }
   PetscCall(VecCreateNest(vecs[0]->map->comm, count, NULL, vecs, vec));
-  PetscCall(watch_parts(*vec));
+  PetscCall(watch_or_destroy(vec));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -69,6 +69,15 @@ static PetscErrorCode create_on_layout(PetscLayout layout, Vec *vec) {
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* Leaves no Vec behind if it fails. */
+static PetscErrorCode finish_creating(Vec *vec, Entries entries) {
+  PetscFunctionBegin;
+  PetscErrorCode code = become_mirrored(*vec, entries);
+  if (code) PetscCall(VecDestroy(vec));
+  PetscCall(code);
+  PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 /* It inherits what a DM has attached and replaced, as a standard Vec's duplicate does. */
 static PetscErrorCode duplicate(Vec vec, Vec *copy) {
   PetscFunctionBegin;
@@ -81,7 +90,7 @@ static PetscErrorCode duplicate(Vec vec, Vec *copy) {
   PetscObject from = (PetscObject)vec, to = (PetscObject)*copy;
   PetscCall(PetscObjectListDuplicate(from->olist, &to->olist));
   PetscCall(PetscFunctionListDuplicate(from->qlist, &to->qlist));
-  PetscCall(become_mirrored(*copy, entries));
+  PetscCall(finish_creating(copy, entries));
   *(*copy)->ops = *vec->ops;
   (*copy)->stash.donotstash = vec->stash.donotstash;
   (*copy)->stash.ignorenegidx = vec->stash.ignorenegidx;
@@ -94,7 +103,11 @@ static PetscErrorCode duplicate_many(Vec vec, PetscInt count, Vec **copies) {
   PetscCheck(count > 0, PETSC_COMM_SELF, PETSC_ERR_ARG_OUTOFRANGE,
              "the number of duplicates is %" PetscInt_FMT, count);
   PetscCall(PetscMalloc1((size_t)count, copies));
-  for (PetscInt i = 0; i < count; i++) PetscCall(VecDuplicate(vec, *copies + i));
+  for (PetscInt i = 0; i < count; i++) {
+    PetscErrorCode code = VecDuplicate(vec, *copies + i);
+    if (code) PetscCall(i ? VecDestroyVecs(i, copies) : PetscFree(*copies));
+    PetscCall(code);
+  }
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -145,17 +158,21 @@ static PetscErrorCode become_standard(Vec vec) {
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* The layout is set up. */
+/* The layout is set up. It takes the entries over, even if it fails. */
 static PetscErrorCode become_mirrored(Vec vec, Entries entries) {
   PetscFunctionBegin;
   Mirror *mirror = NULL;
   PetscContainer container = NULL;
+  Formulas *formulas = NULL;
+  PetscErrorCode code = formulas_acquire(mirrored_array_context(entries.array), &formulas);
+  if (code) PetscCall(entries_free(&entries));
+  PetscCall(code);
   PetscCall(become_standard(vec));
   PetscCall(PetscNew(&mirror));
   mirror->vec = vec;
   mirror->host = *vec->ops;
   mirror->context = mirrored_array_context(entries.array);
-  PetscCall(formulas_acquire(mirror->context, &mirror->formulas));
+  mirror->formulas = formulas;
   PetscCall(mirror_swap_entries(mirror, &entries));
   PetscCall(PetscContainerCreate(PETSC_COMM_SELF, &container));
   PetscCall(PetscContainerSetPointer(container, mirror));
@@ -202,7 +219,7 @@ PetscErrorCode vec_create_like(PetscLayout layout, MirroredContext *context, con
   Entries entries;
   PetscCall(entries_create(context, layout->n, dat, &entries));
   PetscCall(create_on_layout(layout, vec));
-  PetscCall(become_mirrored(*vec, entries));
+  PetscCall(finish_creating(vec, entries));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -227,7 +244,7 @@ PetscErrorCode mirror_create(MPI_Comm comm, PetscInt bs, Entries entries, Vec *v
     PetscCall(VecDestroy(vec));
   }
   PetscCall(code);
-  PetscCall(become_mirrored(*vec, entries));
+  PetscCall(finish_creating(vec, entries));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
