@@ -17,7 +17,7 @@ story_dep = declare_dependency(
 
 test_programs += {
   'name': 'faults',
-  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'sparse.c'),
+  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'sparse.c', 'streams.c'),
   'dependencies': story_dep,
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
 }
@@ -27,11 +27,12 @@ if not mpi_dep.found() or not mpiexec.found()
   subdir_done()
 endif
 
+mpi_objects = mirrored_mpi.extract_all_objects(recursive: false)
 halo_stories = executable(
   'test-faults-mpi',
   files('halos.c', 'ranks.c'),
   mpi_runner,
-  mpi_sources,
+  objects: mpi_objects,
   dependencies: [harness_dep, story_dep, mpi_dep.as_system()],
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )
@@ -47,3 +48,22 @@ foreach device, ranks : {'host': ['3'], 'debug': ['1', '2']}
     )
   endforeach
 endforeach
+
+if not petsc_dep.found()
+  subdir_done()
+endif
+
+test(
+  'faults of petsc',
+  executable(
+    'test-faults-petsc',
+    files('../petsc/support.c', 'petsc.c', 'ranks.c'),
+    mpi_runner,
+    objects: [mpi_objects, mirrored_petsc.extract_all_objects(recursive: false)],
+    dependencies: [harness_dep, story_dep, mpi_dep.as_system(), petsc_dep.as_system()],
+    link_args: '-Wl,--wrap=_ck_assert_failed',
+  ),
+  env: mpi_variables + {'TEST_DEVICE': 'debug', 'PETSC_OPTIONS': '-malloc_debug'},
+  suite: ['faults', 'debug'],
+  timeout: 600,
+)
