@@ -124,6 +124,44 @@ TEST(a_block_has_whole_rows_and_extremes_start_as_the_identity, FAST_DEVICES) {
   ASSERT_VALUES(greatest, 1e6);
 }
 
+static void add_twice(const MirroredShare *share, void *const *arguments, void *user) {
+  (void)user;
+  const double *x = arguments[0];
+  double *y = arguments[1];
+  for (size_t i = share->first[0]; i < share->end[0]; i++) y[i] += 2 * x[i];
+}
+
+static MirroredStatus run_kernel(const MirroredBlock *block, void *kernel) {
+  ASSERT_OK(mirrored_kernel_set_array(kernel, 0, block->arrays[X], MIRRORED_READ));
+  ASSERT_OK(mirrored_kernel_set_array(kernel, 1, block->arrays[Y], MIRRORED_READ_WRITE));
+  return mirrored_kernel_run(kernel, 1, &block->rows, NULL);
+}
+
+TEST(a_users_kernel_keeps_no_memory_of_the_blocks_that_it_ran_on, ANY_DEVICE) {
+  test_use_options(BUDGET);
+  MirroredKernel *kernel = NULL;
+  ASSERT_OK(mirrored_kernel_create(test_context(), "add", &kernel));
+  TEST_DEFER(kernel);
+  ASSERT_OK(mirrored_kernel_set_function(kernel, add_twice, NULL));
+  ASSERT_OK(mirrored_kernel_set_source(
+      kernel, MIRRORED_LANGUAGE_OPENCL,
+      "__kernel void add(__global const double *x, __global double *y) {\n"
+      "  y[get_global_id(0)] += 2 * x[get_global_id(0)];\n}\n"));
+  ASSERT_OK(mirrored_kernel_set_source(
+      kernel, MIRRORED_LANGUAGE_CUDA,
+      "extern \"C\" __global__ void add(const double *x, double *y) {\n"
+      "  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;\n  y[i] += 2 * x[i];\n}\n"));
+  MirroredStream *stream = work_stream();
+  MirroredArray *y = large("y", 1);
+  ASSERT_OK(mirrored_stream_set_rows(stream, X, large("x", 1), MIRRORED_READ));
+  ASSERT_OK(mirrored_stream_set_rows(stream, Y, y, MIRRORED_READ_WRITE));
+  ASSERT_OK(mirrored_stream_run(stream, run_kernel, kernel));
+  ASSERT_COPIED(2 * BYTES, BYTES);
+  ASSERT_TIMES(y, 3);
+  ck_assert_uint_eq(test_counter(MIRRORED_DEVICE_BYTES_USED), 0);
+  ck_assert_uint_eq(test_counter(MIRRORED_EVICTIONS), 0);
+}
+
 TEST(no_rows_make_no_blocks, DEBUG_ONLY) {
   Work *work = work_create();
   MirroredArray *none = test_view(work->y, 0, 0);
