@@ -13,8 +13,8 @@ MirroredStatus statements_check_name(const char *name) {
       "for goto if inline int long register restrict return short signed sizeof static struct "
       "switch true typedef union unsigned void volatile while ";
   if (!is_identifier(name)) return FAIL_ARGUMENT("its name is not a C identifier");
-  if (token_is_among(&(Token){name, strlen(name), TOKEN_WORD, NULL}, keywords))
-    return FAIL_ARGUMENT("its name is a keyword of C");
+  const Token word = token_word(name);
+  if (token_is_among(&word, keywords)) return FAIL_ARGUMENT("its name is a keyword of C");
   if (is_library_name(name))
     return FAIL_ARGUMENT("names that start with \"mirrored_\" are the library's");
   return MIRRORED_OK;
@@ -88,9 +88,7 @@ static void point_out_stray_brace(const char *statements, const char *label) {
   if (tokens_split(statements, &tokens) != MIRRORED_OK) return;
   const Token *token = tokens.code;
   while (token->kind != TOKEN_END && !token_is(token, "}")) token = token->last + 1;
-  size_t line = 1;
-  for (const char *at = statements; at < token->text; at++) line += *at == '\n';
-  if (token->kind != TOKEN_END) error_prefix("%s:%zu: a } closes nothing", label, line);
+  if (token->kind != TOKEN_END) error_prefix("%s:%u: a } closes nothing", label, token->line);
   tokens_free(&tokens);
 }
 

@@ -85,9 +85,10 @@ static void write_suffix(Adapter *adapter, const Token *word) {
 
 /* Every cycle of calls has a function that names itself or a later one. */
 static bool may_recurse(const Outline *outline, const Declaration *function) {
-  for (const Declaration *later = function; later < outline->declarations + outline->count; later++)
-    if (later->kind == DECLARES_FUNCTION && token_find(later->name, function->body, function->end))
-      return true;
+  for (const Token *token = function->body; token < function->end; token++)
+    for (const Declaration *named = outline_named(outline, token); named;
+         named = outline_namesake(outline, named))
+      if (named >= function && named->kind == DECLARES_FUNCTION) return true;
   return false;
 }
 
@@ -252,7 +253,11 @@ void adapter_write(const Unit *unit, const Variants *variants, const bool *taker
                    Text *text) {
   const Outline *outline = unit->outline;
   const Tokens *tokens = &outline->tokens;
-  Adapter adapter = {.writer = {unit, takers, text, tokens->text, tokens->directives},
+  Adapter adapter = {.writer = {.unit = unit,
+                                .takers = takers,
+                                .text = text,
+                                .written = tokens->text,
+                                .directive = tokens->directives},
                      .unit = unit,
                      .variants = variants,
                      .text = text,

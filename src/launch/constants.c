@@ -19,8 +19,9 @@ bool *constants_find_takers(const Unit *unit) {
 }
 
 bool constants_are_taken_by(const Unit *unit, const bool *takers, const Token *name) {
-  for (size_t i = 0; i < unit->outline->code_count && unit->constant_count; i++)
-    if (takers[i] && tokens_match(unit->outline->declarations[i].name, name)) return true;
+  for (const Declaration *named = outline_named(unit->outline, name); named;
+       named = outline_namesake(unit->outline, named))
+    if (named->kind != DECLARES_MACRO && takers[unit_number(unit, named)]) return true;
   return false;
 }
 

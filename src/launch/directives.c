@@ -1,7 +1,5 @@
 #include "launch/directives.h"
 
-#include <stdlib.h>
-
 const char standard_headers[] =
     " assert complex float inttypes limits math stdalign stdbool stddef "
     "stdint stdlib string tgmath ";
@@ -13,7 +11,14 @@ const Token *directive_next(const Token *hash) {
 
 const Token *directive_after(const Tokens *tokens, const Token *code) {
   const Token *hash = tokens->directives;
-  while (hash->text < code->text) hash = directive_next(hash);
+  for (const Token *end = hash + tokens->directive_tokens; hash < end;) {
+    const Token *middle = hash + (end - hash) / 2;
+    if (middle->text < code->text) {
+      hash = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
   return hash;
 }
 
@@ -70,16 +75,4 @@ bool directives_can_repeat(const Tokens *tokens, const Token *begin, const Token
     depth -= token_is(hash + 1, "endif");
   }
   return depth == 0;
-}
-
-size_t directives_line(const Tokens *tokens, const char *place) {
-  const char *from = tokens->text;
-  size_t line = 1;
-  for (const Token *hash = tokens->directives; hash->text < place; hash = directive_next(hash)) {
-    if (!token_is(hash + 1, "line") || hash[2].kind != TOKEN_NUMBER) continue;
-    from = hash[2].text;
-    line = strtoul(from, NULL, 10) - 1;
-  }
-  for (; from < place; from++) line += *from == '\n';
-  return line;
 }

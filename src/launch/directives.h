@@ -31,7 +31,4 @@ bool directives_are_absent(const Tokens *tokens, const Token *begin, const Token
 /* Whether those between two tokens of the code mean the same if that code is written twice. */
 bool directives_can_repeat(const Tokens *tokens, const Token *begin, const Token *end);
 
-/* The number that the compiler gives to the line of a place in the text. */
-size_t directives_line(const Tokens *tokens, const char *place);
-
 #endif

@@ -171,9 +171,8 @@ MirroredStatus element_explain(const char *source, MirroredStatus status) {
        hash = directive_next(hash)) {
     const Token *last = directive_next(hash) - 1;
     if (directive_includes_unknown(hash) && last > hash + 1)
-      text_printf(&headers, "%s%.*s (line %zu)", headers.length ? ", " : "",
-                  (int)(last->text + last->length - hash[2].text), hash[2].text,
-                  directives_line(&tokens, hash->text));
+      text_printf(&headers, "%s%.*s (line %u)", headers.length ? ", " : "",
+                  (int)(last->text + last->length - hash[2].text), hash[2].text, hash->line);
   }
   if (headers.length)
     error_prefix("compiled without %s, since a kernel can include only standard headers",

@@ -5,9 +5,19 @@
 
 #include "base/numbers.h"
 #include "launch/evaluate.h"
+#include "launch/names.h"
 #include "launch/preview.h"
 
-typedef enum { NAMES_TYPE, NAMES_TAG, NAMES_CONSTANT, NAMES_FUNCTION, NAMES_VARIABLE } NameKind;
+enum { MAX_NESTING = 1000 }; /* of blocks and calls */
+
+typedef enum {
+  NAMES_TYPE,
+  NAMES_TAG,
+  NAMES_CONSTANT,
+  NAMES_FUNCTION,
+  NAMES_VARIABLE,
+  NAME_KINDS
+} NameKind;
 
 typedef struct {
   NameKind kind;
@@ -20,7 +30,11 @@ typedef struct {
   Meanings meanings;
   Name *names; /* with room for every word; there are no scopes, and the last counts */
   size_t count, room;
-  size_t depth; /* of functions and structs round what is being read */
+  Names latest[NAME_KINDS]; /* one more than the number of each word's last name */
+  const Token *code;
+  size_t *extents; /* for each token that is the [ of a variable that has been read */
+  size_t depth;    /* of functions and structs round what is being read */
+  size_t nesting, deepest;
   const Token *unsized;
 } Reader;
 
@@ -44,15 +58,20 @@ static size_t product(size_t a, size_t b) {
 }
 
 static Name *find(const Reader *reader, NameKind kind, const Token *word) {
-  for (size_t i = reader->count; word->kind == TOKEN_WORD && i-- > 0;)
-    if (reader->names[i].kind == kind && tokens_match(reader->names[i].token, word))
-      return &reader->names[i];
-  return NULL;
+  const size_t latest = names_get(&reader->latest[kind], word);
+  return latest ? &reader->names[latest - 1] : NULL;
 }
 
 static void add(Reader *reader, Name name) {
-  if (name.token->kind == TOKEN_WORD && reader->count < reader->room)
-    reader->names[reader->count++] = name;
+  if (name.token->kind != TOKEN_WORD || reader->count == reader->room) return;
+  reader->names[reader->count++] = name;
+  names_set(&reader->latest[name.kind], name.token, reader->count);
+}
+
+/* Whether there is room to go one deeper. In any case, the caller lowers the nesting again. */
+static bool descend(Reader *reader) {
+  reader->deepest = size_max(reader->deepest, ++reader->nesting);
+  return reader->nesting <= MAX_NESTING;
 }
 
 /* ---- Types ---- */
@@ -175,12 +194,9 @@ static size_t size_of_value(const Meanings *meanings, const Token **at) {
   for (token++; token_is(token, "["); token = token->last + 1) subscripts++;
   if (token_is(start, "(") && token++ != start->last) return 0;
   *at = token;
-  /* Its own extents can name only what was declared before it. */
-  Reader earlier = *reader;
-  earlier.count = (size_t)(variable - reader->names);
   size_t bytes = variable->number, axis = 0;
   for (token = variable->token + 1; token_is(token, "["); token = token->last + 1)
-    if (axis++ >= subscripts) bytes = product(bytes, read_extent(&earlier, token));
+    if (axis++ >= subscripts) bytes = product(bytes, reader->extents[token - reader->code]);
   return subscripts <= axis ? bytes : 0;
 }
 
@@ -195,7 +211,7 @@ static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token
   const size_t element_bytes = bytes;
   const bool counts = specifiers.is_typedef || (reader->depth && !specifiers.is_elsewhere);
   for (token++; token_is(token, "["); token = token->last + 1) {
-    const size_t extent = read_extent(reader, token);
+    const size_t extent = reader->extents[token - reader->code] = read_extent(reader, token);
     if (!extent && counts && !reader->unsized) reader->unsized = name;
     bytes = product(bytes, size_max(extent, 1));
   }
@@ -235,7 +251,9 @@ static const Token *read_statement(Reader *reader, const Token *token, const Tok
 
 static size_t read_block(Reader *reader, const Token *token, const Token *end) {
   size_t bytes = 0;
-  while (token < end) token = read_statement(reader, token, end, &bytes);
+  if (descend(reader))
+    while (token < end) token = read_statement(reader, token, end, &bytes);
+  reader->nesting--;
   return bytes;
 }
 
@@ -254,8 +272,10 @@ static size_t function_bytes(Reader *reader, const Token *name) {
   const Token *body = function->body;
   function->body = NULL;
   size_t bytes = read_body(reader, body);
-  for (const Token *token = body; token < body->last; token++)
-    if (token_is(token + 1, "(")) bytes = sum(bytes, function_bytes(reader, token));
+  if (descend(reader))
+    for (const Token *token = body; token < body->last; token++)
+      if (token_is(token + 1, "(")) bytes = sum(bytes, function_bytes(reader, token));
+  reader->nesting--;
   return function->number = bytes;
 }
 
@@ -277,23 +297,38 @@ static void read_file(Reader *reader, const Token *token) {
   }
 }
 
+static bool make_room(Reader *reader, const Tokens *tokens) {
+  for (const Token *token = tokens->code; token->kind != TOKEN_END; token++)
+    reader->room += token->kind == TOKEN_WORD ? 2 : 0;
+  reader->names = calloc(reader->room + 1, sizeof(Name));
+  reader->extents = calloc((size_t)(tokens->directives - tokens->code), sizeof(size_t));
+  for (size_t kind = 0; kind < NAME_KINDS; kind++)
+    if (!names_reset(&reader->latest[kind], reader->room / 2)) return false;
+  return reader->names && reader->extents;
+}
+
+static MirroredStatus read_all(Reader *reader, const char *function, Estimate *estimate) {
+  read_file(reader, reader->code);
+  const Token name = token_word(function);
+  estimate->bytes = function_bytes(reader, &name);
+  if (reader->unsized)
+    snprintf(estimate->unsized, sizeof estimate->unsized, "%.*s", (int)reader->unsized->length,
+             reader->unsized->text);
+  if (reader->deepest <= MAX_NESTING) return MIRRORED_OK;
+  return FAIL_ARGUMENT("its blocks and calls nest more than %d deep, so the size of its local "
+                       "variables cannot be checked",
+                       MAX_NESTING);
+}
+
 static MirroredStatus estimate_preview(const char *preview, const char *function,
                                        Estimate *estimate) {
   Tokens tokens;
   TRY(tokens_split(preview, &tokens));
-  size_t room = 1;
-  for (const Token *token = tokens.code; token->kind != TOKEN_END; token++)
-    room += token->kind == TOKEN_WORD ? 2 : 0;
-  Reader reader = {{value_of, size_of, size_of_value}, calloc(room, sizeof(Name)), .room = room};
-  MirroredStatus status = reader.names ? MIRRORED_OK : FAIL_HOST_MEMORY("a kernel's names");
-  if (reader.names) {
-    read_file(&reader, tokens.code);
-    estimate->bytes =
-        function_bytes(&reader, &(Token){function, strlen(function), TOKEN_WORD, NULL});
-    if (reader.unsized)
-      snprintf(estimate->unsized, sizeof estimate->unsized, "%.*s", (int)reader.unsized->length,
-               reader.unsized->text);
-  }
+  Reader reader = {.meanings = {value_of, size_of, size_of_value}, .code = tokens.code};
+  const MirroredStatus status = make_room(&reader, &tokens) ? read_all(&reader, function, estimate)
+                                                            : FAIL_HOST_MEMORY("a kernel's names");
+  for (size_t kind = 0; kind < NAME_KINDS; kind++) names_free(&reader.latest[kind]);
+  free(reader.extents);
   free(reader.names);
   tokens_free(&tokens);
   return status;

@@ -16,6 +16,8 @@ static const Operator operators[] = {
     {">", 7},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10},
 };
 
+enum { MAX_DEPTH = 256 }; /* of operators and brackets within each other */
+
 static const Value unknown = {0};
 
 static Value known(uint64_t bits) {
@@ -57,9 +59,11 @@ static Value apply(const char *op, Value left, Value right) {
   }
 }
 
-static Value read_operand(const Meanings *meanings, const Token **at) {
+static Value read_choice(const Meanings *meanings, const Token **token, int depth);
+
+static Value read_operand(const Meanings *meanings, const Token **at, int depth) {
   const Token *token = *at;
-  if (token->kind == TOKEN_END) return unknown;
+  if (token->kind == TOKEN_END || depth++ >= MAX_DEPTH) return unknown;
   *at = token->last + 1;
   if (token->kind == TOKEN_NUMBER) return known(strtoull(token->text, NULL, 0));
   if (token_is(token, "sizeof") && meanings->size_of_value) {
@@ -73,35 +77,39 @@ static Value read_operand(const Meanings *meanings, const Token **at) {
   }
   if (token->kind == TOKEN_WORD) return meanings->value_of(meanings, token);
   if (token_is(token, "(")) {
-    if (meanings->size_of(meanings, token)) return read_operand(meanings, at); /* a cast */
+    if (meanings->size_of(meanings, token)) return read_operand(meanings, at, depth); /* a cast */
     const Token *inner = token + 1;
-    Value value = evaluate(meanings, &inner);
+    Value value = read_choice(meanings, &inner, depth);
     return inner == token->last ? value : unknown;
   }
-  if (token_is(token, "!")) return apply("==", known(0), read_operand(meanings, at));
-  if (token_is(token, "~")) return apply("^", known(UINT64_MAX), read_operand(meanings, at));
-  if (token_is(token, "-")) return apply("-", known(0), read_operand(meanings, at));
-  if (token_is(token, "+")) return read_operand(meanings, at);
+  if (token_is(token, "!")) return apply("==", known(0), read_operand(meanings, at, depth));
+  if (token_is(token, "~")) return apply("^", known(UINT64_MAX), read_operand(meanings, at, depth));
+  if (token_is(token, "-")) return apply("-", known(0), read_operand(meanings, at, depth));
+  if (token_is(token, "+")) return read_operand(meanings, at, depth);
   *at = token;
   return unknown;
 }
 
-static Value read_terms(const Meanings *meanings, const Token **at, int above) {
-  Value value = read_operand(meanings, at);
+static Value read_terms(const Meanings *meanings, const Token **at, int above, int depth) {
+  Value value = read_operand(meanings, at, depth);
   for (const Operator *op = NULL; (op = find_operator(*at)) && op->precedence > above;) {
     *at += strlen(op->text);
-    value = apply(op->text, value, read_terms(meanings, at, op->precedence));
+    value = apply(op->text, value, read_terms(meanings, at, op->precedence, depth + 1));
   }
   return value;
 }
 
-Value evaluate(const Meanings *meanings, const Token **token) {
-  Value condition = read_terms(meanings, token, 0);
-  if (!token_is(*token, "?")) return condition;
+static Value read_choice(const Meanings *meanings, const Token **token, int depth) {
+  Value condition = read_terms(meanings, token, 0, depth);
+  if (depth >= MAX_DEPTH || !token_is(*token, "?")) return condition;
   ++*token;
-  Value if_true = evaluate(meanings, token);
+  Value if_true = read_choice(meanings, token, depth + 1);
   if (!token_is(*token, ":")) return unknown;
   ++*token;
-  Value if_false = evaluate(meanings, token);
+  Value if_false = read_choice(meanings, token, depth + 1);
   return !condition.is_known ? unknown : condition.number ? if_true : if_false;
+}
+
+Value evaluate(const Meanings *meanings, const Token **token) {
+  return read_choice(meanings, token, 0);
 }

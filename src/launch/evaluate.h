@@ -19,7 +19,8 @@ struct Meanings {
   size_t (*size_of_value)(const Meanings *meanings, const Token **at);
 };
 
-/* Reads one expression, and leaves *token after it. Arithmetic wraps at 64 bits. */
+/* Reads one expression, and leaves *token after it. Arithmetic wraps at 64 bits. What is nested
+ * hundreds deep is not known. */
 Value evaluate(const Meanings *meanings, const Token **token);
 
 #endif

@@ -11,6 +11,7 @@ library_sources += files(
   'job.c',
   'library.c',
   'locals.c',
+  'names.c',
   'outline.c',
   'placement.c',
   'pointers.c',

@@ -197,9 +197,26 @@ static void reverse(Declaration *list, size_t count) {
   }
 }
 
+static bool index_declarations(Outline *outline) {
+  if (!names_reset(&outline->firsts, outline->count)) return false;
+  for (size_t i = outline->count; i-- > 0;) {
+    Declaration *declaration = &outline->declarations[i];
+    if (declaration->name->kind == TOKEN_WORD)
+      declaration->namesake = names_set(&outline->firsts, declaration->name, i + 1);
+  }
+  return true;
+}
+
+static bool index_directives(Outline *outline) {
+  if (!names_reset(&outline->directive_words, outline->tokens.directive_tokens)) return false;
+  for (const Token *token = outline->tokens.directives; token->kind != TOKEN_END; token++)
+    if (token->kind == TOKEN_WORD) names_set(&outline->directive_words, token, 1);
+  return true;
+}
+
 /* The macros are read first, since reading the code needs them. */
 static bool read_declarations(Outline *outline) {
-  if (!read_macros(outline)) return false;
+  if (!read_macros(outline) || !index_declarations(outline)) return false;
   size_t macro_count = outline->count;
   for (const Token *token = outline->tokens.code; (token = skip_linkage(token))->kind != TOKEN_END;
        token++)
@@ -209,14 +226,15 @@ static bool read_declarations(Outline *outline) {
   reverse(outline->declarations, outline->count);
   reverse(outline->declarations, outline->code_count);
   reverse(outline->declarations + outline->code_count, macro_count);
-  return true;
+  return index_declarations(outline);
 }
 
 MirroredStatus outline_read(const char *text, Outline *outline) {
   *outline = (Outline){0};
   TRY(tokens_split(text, &outline->tokens));
   outline->is_balanced = is_balanced(outline->tokens.code);
-  if (read_declarations(outline) && variables_read(outline)) return MIRRORED_OK;
+  if (index_directives(outline) && read_declarations(outline) && variables_read(outline))
+    return MIRRORED_OK;
   outline_free(outline);
   return FAIL_HOST_MEMORY("a kernel's declarations");
 }
@@ -226,23 +244,26 @@ void outline_free(Outline *outline) {
   for (size_t i = 0; i < outline->count; i++) free(outline->declarations[i].variables);
   free(outline->declarations);
   free(outline->variables);
+  names_free(&outline->firsts);
+  names_free(&outline->directive_words);
   *outline = (Outline){0};
 }
 
 const Declaration *outline_find(const Outline *outline, DeclarationKind kind, const Token *name) {
-  for (size_t i = 0; i < outline->count && name->kind == TOKEN_WORD; i++) {
-    const Declaration *declaration = &outline->declarations[i];
-    if (declaration->kind == kind && tokens_match(declaration->name, name)) return declaration;
-  }
-  return NULL;
+  const Declaration *found = outline_named(outline, name);
+  while (found && found->kind != kind) found = outline_namesake(outline, found);
+  return found;
 }
 
 size_t outline_rank(const Outline *outline, const Declaration *declaration) {
   size_t rank = count_subscripts(declaration->name);
-  for (const Token *token = declaration->begin; token < declaration->name;
-       token = token->last + 1) {
+  for (const Token *token = declaration->begin; token < declaration->name;) {
     const Declaration *type = outline_find(outline, DECLARES_TYPE, token);
-    if (type && type->end < declaration->begin) return rank + outline_rank(outline, type);
+    token = token->last + 1;
+    if (!type || type->end >= declaration->begin) continue;
+    rank += count_subscripts(type->name);
+    declaration = type;
+    token = type->begin;
   }
   return rank;
 }

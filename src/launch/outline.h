@@ -3,7 +3,7 @@
 #ifndef LAUNCH_OUTLINE_H
 #define LAUNCH_OUTLINE_H
 
-#include "launch/tokens.h"
+#include "launch/names.h"
 
 enum { MAX_RANK = 8 };
 
@@ -22,8 +22,10 @@ typedef struct {
   bool is_pointer;     /* to numbers or arrays of them, as a parameter with extents also is */
   bool holds_pointers; /* it points at them, or is an array of them */
   bool is_function_pointer;
-  bool is_obscure;     /* a macro in its declaration may give it another shape */
-  signed char verdict; /* pointers.c keeps an answer here */
+  bool is_obscure; /* a macro in its declaration may give it another shape */
+  size_t hidden;   /* one more than the number of the last before it with its name, or 0 */
+  /* Answers that pointers.c, tables.c and refusals.c keep: 1 is yes, -1 no, and 0 not yet known. */
+  signed char verdict, stands_alone, varies;
 } Variable;
 
 typedef enum {
@@ -44,6 +46,8 @@ typedef struct {
   bool declares_more;       /* it may, such as the constants of an enum */
   Variable *variables;      /* of a function or a prototype, with the parameters first */
   size_t variable_count, parameter_count;
+  const Token *local_type; /* the first struct, union, enum or typedef in a function's body */
+  size_t namesake;         /* one more than the number of the next with its name, or 0 */
 } Declaration;
 
 /* Those of the code come first, in the order of the text, and then the macros. Names that are
@@ -54,12 +58,29 @@ typedef struct {
   size_t count, code_count;
   bool is_balanced;     /* every bracket has its partner */
   Variable **variables; /* for each token of the code, the one that it names, or NULL */
+  Names firsts;         /* one more than the number of the first declaration with each name */
+  Names directive_words;
 } Outline;
 
 MirroredStatus outline_read(const char *text, Outline *outline);
 void outline_free(Outline *outline);
 
-/* The first with that name, or NULL. */
+/* The first of any kind with that name, and the next with the name of one; else NULL. */
+static inline const Declaration *outline_named(const Outline *outline, const Token *name) {
+  const size_t first = names_get(&outline->firsts, name);
+  return first ? &outline->declarations[first - 1] : NULL;
+}
+
+static inline const Declaration *outline_namesake(const Outline *outline,
+                                                  const Declaration *declaration) {
+  return declaration->namesake ? &outline->declarations[declaration->namesake - 1] : NULL;
+}
+
+static inline bool outline_directives_have(const Outline *outline, const Token *word) {
+  return names_get(&outline->directive_words, word);
+}
+
+/* The first of that kind with that name, or NULL. */
 const Declaration *outline_find(const Outline *outline, DeclarationKind kind, const Token *name);
 
 /* The number of subscripts that a table or a type takes, counting those of its typedefs. */

@@ -14,7 +14,9 @@ const Declaration *pointers_find_function(const Unit *unit, const Token *name) {
     const Declaration *other = &outline->declarations[i];
     /* It may be a prototype that was not understood. */
     if (other->kind == DECLARES_UNKNOWN && token_find(name, other->begin, other->end)) return NULL;
-    if (!tokens_match(other->name, name)) continue;
+  }
+  for (const Declaration *other = outline_named(outline, name); other;
+       other = outline_namesake(outline, other)) {
     if ((other != function && other->kind != DECLARES_PROTOTYPE) ||
         other->parameter_count != function->parameter_count ||
         !directives_are_absent(&outline->tokens, other->begin, other->name[1].last))

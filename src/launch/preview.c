@@ -4,6 +4,10 @@
 
 #include "base/numbers.h"
 #include "launch/evaluate.h"
+#include "launch/names.h"
+
+/* A few lines of macros can come to more than any memory holds. */
+enum { MAX_STEPS = 1 << 21, STEPS_FOR_A_BYTE = 16, MAX_NESTING = 1000 };
 
 typedef struct {
   const Token *name;
@@ -19,10 +23,12 @@ typedef struct {
 
 /* Both lists have room for every directive. */
 typedef struct {
-  Macro *macros; /* the last of a name counts */
+  Macro *macros;
   size_t macro_count;
+  Names latest;          /* one more than the number of the last macro with each name */
   Condition *conditions; /* the first stands for the whole text */
   size_t depth;
+  size_t steps_left, nesting; /* of expand() */
 } Preview;
 
 /* A macro that is being expanded. */
@@ -34,10 +40,13 @@ struct Call {
 };
 
 static const Macro *find_macro(const Preview *preview, const Token *name) {
-  for (size_t i = preview->macro_count; name->kind == TOKEN_WORD && i-- > 0;)
-    if (tokens_match(preview->macros[i].name, name))
-      return preview->macros[i].begin ? &preview->macros[i] : NULL;
-  return NULL;
+  const size_t latest = names_get(&preview->latest, name);
+  return latest && preview->macros[latest - 1].begin ? &preview->macros[latest - 1] : NULL;
+}
+
+static void add_macro(Preview *preview, Macro macro) {
+  preview->macros[preview->macro_count++] = macro;
+  names_set(&preview->latest, macro.name, preview->macro_count);
 }
 
 static bool touches_next(const Token *token) {
@@ -88,9 +97,11 @@ static const Token *expand_defined(const Preview *preview, const Token *token, T
   return token[1].last;
 }
 
-static void expand(const Preview *preview, const Token *token, const Token *end, const Call *call,
+static void expand(Preview *preview, const Token *token, const Token *end, const Call *call,
                    Text *text) {
-  for (; token < end; token++) {
+  if (++preview->nesting > MAX_NESTING) preview->steps_left = 0;
+  for (; token < end && preview->steps_left; token++) {
+    preview->steps_left -= size_min(preview->steps_left, 1 + token->length / 8);
     const Token *argument = find_argument(call, token);
     const Macro *macro = find_macro(preview, token);
     bool has_arguments = token + 1 < end && token_is(token + 1, "(");
@@ -108,6 +119,7 @@ static void expand(const Preview *preview, const Token *token, const Token *end,
     }
   }
   text_add(text, " ");
+  preview->nesting--;
 }
 
 /* ---- Directives ---- */
@@ -123,8 +135,7 @@ static size_t size_in_condition(const Meanings *meanings, const Token *bracket) 
 }
 
 /* word is the directive's own. */
-static MirroredStatus test(const Preview *preview, const Token *word, const Token *end,
-                           Value *value) {
+static MirroredStatus test(Preview *preview, const Token *word, const Token *end, Value *value) {
   *value = (Value){true, 1};
   if (token_is_among(word, " ifdef ifndef ")) *value = is_defined(preview, word + 1);
   if (token_is(word, "ifndef")) value->number = !value->number;
@@ -146,17 +157,15 @@ static MirroredStatus test(const Preview *preview, const Token *word, const Toke
 
 static void define(Preview *preview, const Token *name, const Token *end) {
   bool has_parameters = touches_next(name) && token_is(name + 1, "(") && name[1].last < end;
-  preview->macros[preview->macro_count++] = has_parameters
-                                                ? (Macro){name, name + 1, name[1].last + 1, end}
-                                                : (Macro){name, NULL, name + 1, end};
+  add_macro(preview, has_parameters ? (Macro){name, name + 1, name[1].last + 1, end}
+                                    : (Macro){name, NULL, name + 1, end});
 }
 
 static MirroredStatus obey(Preview *preview, const Token *word, const Token *end) {
   Condition *condition = &preview->conditions[preview->depth];
   bool has_name = condition->is_live && word + 1 < end;
   if (has_name && token_is(word, "define")) define(preview, word + 1, end);
-  if (has_name && token_is(word, "undef"))
-    preview->macros[preview->macro_count++] = (Macro){.name = word + 1};
+  if (has_name && token_is(word, "undef")) add_macro(preview, (Macro){.name = word + 1});
   if (preview->depth && token_is(word, "endif")) preview->depth--;
   if (token_is_among(word, " if ifdef ifndef ")) {
     preview->conditions[++preview->depth] = (Condition){.is_over = !condition->is_live};
@@ -178,6 +187,10 @@ static MirroredStatus write_all(Preview *preview, const Tokens *tokens, Text *te
     const Token *first = code;
     while (code->text < hash->text) code++;
     if (preview->conditions[preview->depth].is_live) expand(preview, first, code, NULL, text);
+    if (!preview->steps_left)
+      return FAIL_ARGUMENT("its macros expand to millions of tokens, or nest more than %d deep, "
+                           "so the size of its local variables cannot be checked",
+                           MAX_NESTING);
     if (hash->kind == TOKEN_END) return text_status(text);
     const Token *word = ++hash;
     while (hash->kind != TOKEN_END && hash->kind != TOKEN_DIRECTIVE) hash++;
@@ -192,10 +205,12 @@ MirroredStatus preview_write(const char *source, Text *text) {
   for (const Token *token = tokens.directives; token->kind != TOKEN_END; token++)
     room += token->kind == TOKEN_DIRECTIVE;
   Preview preview = {.macros = calloc(room, sizeof(Macro)),
-                     .conditions = calloc(room, sizeof(Condition))};
-  MirroredStatus status = preview.macros && preview.conditions
+                     .conditions = calloc(room, sizeof(Condition)),
+                     .steps_left = MAX_STEPS + STEPS_FOR_A_BYTE * strlen(source)};
+  MirroredStatus status = preview.macros && preview.conditions && names_reset(&preview.latest, room)
                               ? write_all(&preview, &tokens, text)
                               : FAIL_HOST_MEMORY("a kernel's macros");
+  names_free(&preview.latest);
   free(preview.conditions);
   free(preview.macros);
   tokens_free(&tokens);

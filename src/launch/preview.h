@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 /* Writes the source's code with its own macros expanded. Where a condition depends on what the
- * compiler may define, it keeps every branch that may be taken. */
+ * compiler may define, it keeps every branch that may be taken. ARGUMENT if the macros come to
+ * far more than a compiler could take. */
 MirroredStatus preview_write(const char *source, Text *text);
 
 #endif

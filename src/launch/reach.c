@@ -42,17 +42,24 @@ bool reach_may_paste(const Declaration *macro, const Token *name) {
   return false;
 }
 
+static bool pastes(const Declaration *declaration) {
+  return declaration->kind == DECLARES_MACRO && outline_macro_has(declaration, "#");
+}
+
 static void add_named(const Outline *outline, const Declaration *declaration, bool *set) {
   const Declaration *all = outline->declarations;
   for (const Token *token = first_use(declaration); token <= declaration->end; token++) {
-    if (token->kind != TOKEN_WORD) continue;
-    bool is_free = token == declaration->name || is_use(outline, declaration, token);
-    for (size_t i = is_free ? 0 : outline->code_count; i < outline->count; i++)
-      set[i] = set[i] || tokens_match(all[i].name, token);
+    const Declaration *named = outline_named(outline, token);
+    bool is_free = named && (token == declaration->name || is_use(outline, declaration, token));
+    for (; named; named = outline_namesake(outline, named))
+      set[named - all] |= is_free || named->kind == DECLARES_MACRO;
   }
-  for (size_t i = 0; i < outline->count; i++)
-    set[i] = set[i] || all[i].begin == declaration->begin ||
-             (declaration->kind == DECLARES_MACRO && reach_may_paste(declaration, all[i].name));
+  const size_t number = (size_t)(declaration - all);
+  for (size_t i = number; i-- > 0 && all[i].begin == declaration->begin;) set[i] = true;
+  for (size_t i = number; i < outline->count && all[i].begin == declaration->begin; i++)
+    set[i] = true;
+  for (size_t i = pastes(declaration) ? outline->count : 0; i-- > 0;)
+    set[i] = set[i] || reach_may_paste(declaration, all[i].name);
 }
 
 bool *reach_from(const Outline *outline, const Declaration *function, const char *mentions) {
@@ -76,15 +83,20 @@ bool *reach_from(const Outline *outline, const Declaration *function, const char
 }
 
 static bool names_member(const Outline *outline, const Declaration *caller, const bool *set) {
-  for (size_t i = 0; i < outline->count; i++)
-    if (set[i] && reach_names(outline, caller, outline->declarations[i].name)) return true;
+  for (const Token *token = first_use(caller); token <= caller->end; token++) {
+    const Declaration *named = outline_named(outline, token);
+    while (named && !set[named - outline->declarations]) named = outline_namesake(outline, named);
+    if (named && is_use(outline, caller, token) && !is_macro_parameter(caller, token)) return true;
+  }
   return false;
 }
 
+/* The passes change direction, since a chain of calls may run down the text as well as up. */
 void reach_add_callers(const Outline *outline, bool *set) {
-  for (bool has_grown = true; has_grown;) {
+  for (bool has_grown = true, goes_up = false; has_grown; goes_up = !goes_up) {
     has_grown = false;
-    for (size_t i = 0; i < outline->count; i++) {
+    for (size_t step = 0; step < outline->count; step++) {
+      const size_t i = goes_up ? outline->count - 1 - step : step;
       const Declaration *caller = &outline->declarations[i];
       if (set[i] || !caller->body || !names_member(outline, caller, set)) continue;
       set[i] = has_grown = true;

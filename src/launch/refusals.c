@@ -4,7 +4,9 @@
 
 #include "launch/reach.h"
 
-bool is_variable_expression(const Unit *unit, const Token *from, const Token *end) {
+enum { MAX_DEPTH = 200 }; /* of constants made from constants; beyond, the compiler is the judge */
+
+static bool varies(const Unit *unit, const Token *from, const Token *end, int depth) {
   for (const Token *token = from; token < end; token++) {
     if (token_is(token, "sizeof")) {
       for (token++; token_is(token, "*"); token++) continue;
@@ -12,13 +14,19 @@ bool is_variable_expression(const Unit *unit, const Token *from, const Token *en
       continue;
     }
     if (!token_is_name(token)) continue;
-    const Variable *variable = outline_variable(unit->outline, token);
+    Variable *variable = outline_variable(unit->outline, token);
     if (!variable && unit_constant(unit, token)) return true;
-    if (variable && (!variable->is_const || !variable->value || variable->end > token ||
-                     is_variable_expression(unit, variable->value, variable->end)))
-      return true;
+    if (!variable) continue;
+    if (!variable->is_const || !variable->value || variable->end > token) return true;
+    if (!variable->varies && depth < MAX_DEPTH)
+      variable->varies = varies(unit, variable->value, variable->end, depth + 1) ? 1 : -1;
+    if (variable->varies > 0) return true;
   }
   return false;
+}
+
+bool is_variable_expression(const Unit *unit, const Token *from, const Token *end) {
+  return varies(unit, from, end, 0);
 }
 
 /* A parameter's first extent means nothing, and the adapter leaves it out. */

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/object.h"
-#include "launch/directives.h"
+#include "launch/tokens.h"
 
 MirroredStatus source_text_assign(char **kept, const char *source) {
   if (strncmp(source, "\xFF\xFE", 2) == 0 || strncmp(source, "\xFE\xFF", 2) == 0)
@@ -23,10 +23,10 @@ MirroredStatus source_text_assign(char **kept, const char *source) {
 }
 
 /* It may be a token of its own, or part of a word. */
-static const char *find_no_break_space(const Token *token) {
+static const Token *find_no_break_space(const Token *token) {
   for (; token->kind != TOKEN_END; token++)
     for (size_t i = 0; i < token->length && !strchr("\"'", token->text[0]); i++)
-      if (strncmp(token->text + i, "\xC2\xA0", 2) == 0) return token->text + i;
+      if (strncmp(token->text + i, "\xC2\xA0", 2) == 0) return token;
   return NULL;
 }
 
@@ -34,11 +34,10 @@ MirroredStatus source_text_explain(const char *source, MirroredStatus status) {
   if (status != MIRRORED_ERROR_COMPILE) return status;
   Tokens tokens;
   TRY(tokens_split(source, &tokens));
-  const char *place = find_no_break_space(tokens.directives);
+  const Token *place = find_no_break_space(tokens.directives);
   if (!place) place = find_no_break_space(tokens.code);
   if (place)
-    error_prefix("line %zu has a no-break space (U+00A0), which is no space in C",
-                 directives_line(&tokens, place));
+    error_prefix("line %u has a no-break space (U+00A0), which is no space in C", place->line);
   tokens_free(&tokens);
   return status;
 }

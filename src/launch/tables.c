@@ -11,22 +11,22 @@ static bool stands_alone(const Outline *outline, const Declaration *function,
                          const Variable *table) {
   if (!token_is(table->end, ";") || token_is(table->declarator - 1, ",") ||
       !directives_are_absent(&outline->tokens, function->begin, function->end) ||
-      token_find(table->name, outline->tokens.directives, NULL))
+      outline_directives_have(outline, table->name) ||
+      (function->local_type && function->local_type < table->end))
     return false;
-  for (const Token *token = function->body; token < table->end; token++) {
-    if (token->kind != TOKEN_WORD) continue;
-    if (token_is_among(token, " struct union enum typedef ")) return false;
-    if (token >= table->begin && token != table->name &&
+  for (const Token *token = table->begin; token < table->end; token++)
+    if (token != table->name &&
         (outline_variable(outline, token) || outline_find(outline, DECLARES_TABLE, token)))
       return false;
-  }
   return true;
 }
 
 bool tables_is_moved(const Unit *unit, const Declaration *function, Variable *variable) {
-  return variable->is_static && variable->value && variable->rank > 0 && !variable->is_pointer &&
-         stands_alone(unit->outline, function, variable) &&
-         pointers_follow_variable(unit, function, variable);
+  if (!variable->is_static || !variable->value || !variable->rank || variable->is_pointer)
+    return false;
+  if (!variable->stands_alone)
+    variable->stands_alone = stands_alone(unit->outline, function, variable) ? 1 : -1;
+  return variable->stands_alone > 0 && pointers_follow_variable(unit, function, variable);
 }
 
 /* Such a function gets no private tables, so that it fails to compile rather than leave a pointer

@@ -64,7 +64,7 @@ static Token read_token(const char *at) {
     while (*end && *end != *at && *end != '\n') end += *end == '\\' && end[1] ? 2 : 1;
     end += *end == *at;
   }
-  return (Token){at, (size_t)(end - at), kind, NULL};
+  return (Token){.text = at, .length = (size_t)(end - at), .kind = kind};
 }
 
 /* Stores the tokens of the code in lists[0] and those of directives in lists[1], unless it is only
@@ -104,6 +104,17 @@ static void pair_brackets(Token *list) {
   }
 }
 
+static void number_lines(const char *counted, Token *code, Token *directive) {
+  for (unsigned line = 1; code->kind != TOKEN_END || directive->kind != TOKEN_END;) {
+    Token *token = code->text < directive->text ? code++ : directive++;
+    for (; counted < token->text; counted++) line += *counted == '\n';
+    token->line = line;
+    if (token->kind == TOKEN_NUMBER && token[-2].kind == TOKEN_DIRECTIVE &&
+        token_is(token - 1, "line"))
+      line = (unsigned)strtoul(token->text, NULL, 10) - 1;
+  }
+}
+
 MirroredStatus tokens_split(const char *text, Tokens *tokens) {
   const size_t margin = 4;
   size_t counts[2];
@@ -116,10 +127,11 @@ MirroredStatus tokens_split(const char *text, Tokens *tokens) {
   const char *text_end = text + strlen(text);
   for (size_t i = 0; i < 3; i++)
     for (Token *end = ends[i]; end < ends[i] + margin; end++)
-      *end = (Token){text_end, 0, TOKEN_END, end};
+      *end = (Token){.text = text_end, .kind = TOKEN_END, .last = end};
   pair_brackets(lists[0]);
   pair_brackets(lists[1]);
-  *tokens = (Tokens){text, lists[0], lists[1], memory};
+  number_lines(text, lists[0], lists[1]);
+  *tokens = (Tokens){text, lists[0], lists[1], counts[1], memory};
   return MIRRORED_OK;
 }
 

@@ -20,6 +20,7 @@ struct Token {
   const char *text;
   size_t length;
   TokenKind kind;
+  unsigned line; /* the number that the compiler gives to the line where it starts */
   /* The bracket that closes this one, else the token itself. So last + 1 skips a whole group. */
   const Token *last;
 };
@@ -28,6 +29,7 @@ struct Token {
 typedef struct {
   const char *text;
   const Token *code, *directives;
+  size_t directive_tokens;
   Token *memory;
 } Tokens;
 
@@ -45,7 +47,7 @@ static inline bool tokens_match(const Token *a, const Token *b) {
 }
 
 static inline Token token_word(const char *text) {
-  return (Token){text, strlen(text), TOKEN_WORD, NULL};
+  return (Token){.text = text, .length = strlen(text), .kind = TOKEN_WORD};
 }
 
 /* Whether the text goes on so from this token. That finds operators of several characters. */

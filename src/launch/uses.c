@@ -199,6 +199,7 @@ const Token *use_find_root(const Outline *outline, const Token *expression) {
 }
 
 bool use_may_be_in_macro(const Outline *outline, const Token *name, size_t rank) {
+  if (!outline_directives_have(outline, name)) return false;
   for (size_t i = outline->code_count; i < outline->count; i++) {
     const Declaration *macro = &outline->declarations[i];
     if (token_find(name, macro->name + 1, macro->body)) continue;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 200 }; /* of blocks; the variables of deeper ones are not found */
-enum { MAX_MACRO_DEPTH = 4 };
+enum { MAX_DEPTH = 200 };        /* of blocks; the variables of deeper ones are not found */
+enum { MAX_MACRO_TOKENS = 256 }; /* a macro that comes to more may be anything */
 
 const char qualifiers[] = " static const volatile restrict __restrict __restrict__ ";
 
@@ -19,34 +19,48 @@ static void add_extent(Variable *variable, const Token *bracket) {
   if (variable->rank < MAX_RANK) variable->extents[variable->rank++] = bracket;
 }
 
-/* Whether it is a macro that may make a pointer, an array or several variables. */
-static bool may_give_shape(const Outline *outline, const Token *word, int depth) {
+static bool has_shape(const Outline *outline, const Token *word, int *budget) {
   const Declaration *macro = outline_find(outline, DECLARES_MACRO, word);
   if (!macro) return false;
   for (const Token *token = macro->body; (token = skip_attributes(token)) <= macro->end; token++)
-    if (depth == MAX_MACRO_DEPTH || token_is_sign(token, "*[,") ||
-        may_give_shape(outline, token, depth + 1))
+    if (--*budget < 0 || token_is_sign(token, "*[,") || has_shape(outline, token, budget))
       return true;
   return false;
 }
 
-/* Adds the extents of a typedef among the specifiers. Returns whether it has a star. */
-static bool read_specifiers(const Outline *outline, const Token *begin, const Token *end,
-                            Variable *variable) {
+/* Whether it is a macro that may make a pointer, an array or several variables. */
+static bool may_give_shape(const Outline *outline, const Token *word) {
+  int budget = MAX_MACRO_TOKENS;
+  return has_shape(outline, word, &budget);
+}
+
+/* Returns the typedef among them, or NULL. */
+static const Declaration *read_words(const Outline *outline, const Token *begin, const Token *end,
+                                     Variable *variable) {
   const Declaration *type = NULL;
   for (const Token *token = begin; token < end; token = token->last + 1) {
-    variable->is_obscure |= may_give_shape(outline, token, 0);
+    variable->is_obscure |= may_give_shape(outline, token);
     variable->is_const |= token_is(token, "const");
     variable->is_static |= token_is(token, "static");
     if (!type) type = outline_find(outline, DECLARES_TYPE, token);
   }
-  if (!type || type->end >= begin) return false;
-  for (const Token *token = type->name + 1; token_is(token, "["); token = token->last + 1)
-    add_extent(variable, token);
-  const Token *before = type->name - 1;
-  while (token_is_among(before, qualifiers)) before--;
-  if (token_is(before, "*")) add_extent(variable, NULL);
-  return read_specifiers(outline, type->begin, type->name, variable) || token_is(before, "*");
+  return type && type->end < begin ? type : NULL;
+}
+
+/* Adds the extents of the typedefs behind the specifiers. Returns whether one has a star. */
+static bool read_specifiers(const Outline *outline, const Token *begin, const Token *end,
+                            Variable *variable) {
+  bool has_star = false;
+  for (const Declaration *type = read_words(outline, begin, end, variable); type;
+       type = read_words(outline, type->begin, type->name, variable)) {
+    for (const Token *token = type->name + 1; token_is(token, "["); token = token->last + 1)
+      add_extent(variable, token);
+    const Token *before = type->name - 1;
+    while (token_is_among(before, qualifiers)) before--;
+    if (token_is(before, "*")) add_extent(variable, NULL);
+    has_star |= token_is(before, "*");
+  }
+  return has_star;
 }
 
 static bool is_keyword(const Token *token) {
@@ -71,7 +85,7 @@ static void read_declarator(const Outline *outline, const Token *from, const Tok
     } else if (token_is(token, "*")) {
       if (stars++ == 0) add_extent(variable, NULL);
     } else if (token_is_name(token) && !is_keyword(token) && token > variable->begin) {
-      variable->is_obscure |= may_give_shape(outline, token, 0);
+      variable->is_obscure |= may_give_shape(outline, token);
       if (!variable->name || !outline_find(outline, DECLARES_MACRO, token)) variable->name = token;
     } else if (token_is(token, "[")) {
       add_extent(variable, token);
@@ -184,21 +198,29 @@ static bool read_block(const Outline *outline, Declaration *function, const Toke
   return true;
 }
 
-static void resolve_names(Outline *outline, const Declaration *function) {
+static bool resolve_names(Outline *outline, Declaration *function) {
+  Names latest = {0};
+  if (!names_reset(&latest, function->variable_count)) return false;
+  Variable *const variables = function->variables;
   size_t declared = 0;
   for (const Token *token = function->name + 1; token < function->end; token++) {
+    if (function->body && token > function->body && !function->local_type &&
+        token_is_among(token, " struct union enum typedef "))
+      function->local_type = token;
     if (!token_is_name(token)) continue;
-    while (declared < function->variable_count &&
-           (!function->variables[declared].name || function->variables[declared].name <= token))
-      declared++;
-    for (size_t i = declared; i-- > 0;) {
-      Variable *variable = &function->variables[i];
-      if (variable->scope_end < token || !variable->name || !tokens_match(variable->name, token))
-        continue;
-      outline->variables[token - outline->tokens.code] = variable;
-      break;
+    for (; declared < function->variable_count; declared++) {
+      const Token *name = variables[declared].name;
+      if (name && name > token) break;
+      if (name) variables[declared].hidden = names_set(&latest, name, declared + 1);
     }
+    size_t found = names_get(&latest, token);
+    if (!found) continue;
+    while (found && variables[found - 1].scope_end < token) found = variables[found - 1].hidden;
+    names_set(&latest, token, found);
+    if (found) outline->variables[token - outline->tokens.code] = &variables[found - 1];
   }
+  names_free(&latest);
+  return true;
 }
 
 bool variables_read(Outline *outline) {
@@ -210,7 +232,7 @@ bool variables_read(Outline *outline) {
     if (function->kind != DECLARES_FUNCTION && function->kind != DECLARES_PROTOTYPE) continue;
     if (!read_parameters(outline, function)) return false;
     if (function->body && !read_block(outline, function, function->body, 0)) return false;
-    resolve_names(outline, function);
+    if (!resolve_names(outline, function)) return false;
   }
   return true;
 }

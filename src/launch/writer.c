@@ -21,9 +21,9 @@ static const char *end_of(const Token *token) {
   return token->text + token->length;
 }
 
-static void resume_line(Writer *writer, const char *place) {
-  text_printf(writer->text, "\n#line %zu\n",
-              directives_line(&writer->unit->outline->tokens, place));
+static void resume_line(Writer *writer, const Token *token) {
+  writer->has_added_lines = true;
+  text_printf(writer->text, "\n#line %u\n", token->line);
 }
 
 /* The message has the line too, since Oclgrind's log ignores #line. */
@@ -33,10 +33,9 @@ void writer_refuse(Writer *writer, const Token *token, const char *format, ...) 
   va_start(arguments, format);
   (void)vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  resume_line(writer, token->text);
-  text_printf(writer->text, "#error \"line %zu: %s\"",
-              directives_line(&writer->unit->outline->tokens, token->text), message);
-  resume_line(writer, token->text);
+  resume_line(writer, token);
+  text_printf(writer->text, "#error \"line %u: %s\"", token->line, message);
+  resume_line(writer, token);
 }
 
 void writer_spell(Writer *writer, const Token *token, bool is_call, bool is_head) {
@@ -53,13 +52,21 @@ void writer_spell(Writer *writer, const Token *token, bool is_call, bool is_head
 
 /* ---- Directives ---- */
 
+static const Token *find_dependent(Writer *writer, const Token *hash) {
+  if (!writer->searched || hash < writer->searched ||
+      (writer->dependent && writer->dependent < hash)) {
+    writer->searched = hash;
+    writer->dependent = directive_find_dependent(&writer->unit->outline->tokens, hash);
+  }
+  return writer->dependent;
+}
+
 /* No other file is ever read: it would differ between backends, and the program cache would not
  * notice a change in it. */
 static void write_include(Writer *writer, const Token *hash, const Token *last) {
   const Token *header = directive_standard_header(hash);
   if (header && writer->unit->dialect->has_c_headers && !token_is(header, "assert")) return;
-  const Token *name =
-      header ? NULL : directive_find_dependent(&writer->unit->outline->tokens, hash);
+  const Token *name = header ? NULL : find_dependent(writer, hash);
   if (name)
     writer_refuse(writer, hash,
                   "a kernel cannot include this header, which may define the %.*s that is tested "
@@ -87,6 +94,9 @@ static void write_directive(Writer *writer) {
     }
   }
   copy_up_to(writer, end_of(end - 1));
+  /* In a group that it skips, the compiler counts the added lines and obeys no #line. */
+  if (writer->has_added_lines && token_is_among(hash + 1, " elif else endif "))
+    resume_line(writer, end - 1);
 }
 
 /* ---- Code ---- */
@@ -111,7 +121,7 @@ void writer_drop(Writer *writer, const Token *last) {
 }
 
 void writer_jump(Writer *writer, const Token *token) {
-  resume_line(writer, token->text);
+  resume_line(writer, token);
   writer->written = token->text;
   writer->directive = directive_after(&writer->unit->outline->tokens, token);
 }

@@ -84,13 +84,16 @@ TEST(the_log_has_the_users_own_line_numbers, FAST_DEVICES) {
                  "  2 */\n"
                  "static const double w[] = {1,\n"
                  "                           2};\n"
+                 "#if 0 /* which skips what is added for a dialect, but counts its lines */\n"
+                 "enum { WIDE = sizeof(long double) };\n"
+                 "#endif\n"
                  "#define FIRST(p) \\\n"
                  "  (*(p))\n"
                  "void mass(double *x) {\n"
                  "  x[0] = FIRST(w);\n"
                  "  x[1] = misspelt;\n"
                  "}\n",
-                 "mass:9:", "misspelt");
+                 "mass:12:", "misspelt");
 }
 
 TEST(the_log_quotes_no_file_that_has_the_kernels_name, HOST_ONLY) {
