@@ -13,6 +13,10 @@
  *   MIRRORED_KERNEL(name, group_size, MIRRORED_BUFFER(0) MIRRORED_BUFFER(1) ...)
  *     A kernel's head. The type MirroredWords, a struct of `uint64_t word[]`, must come before it.
  *
+ *   MIRRORED_GROUPS_PER_UNIT
+ *     A program may redefine it before a kernel: the groups for which a compute unit's registers
+ *     must suffice. It is only a hint.
+ *
  *   MIRRORED_BASE(i), MIRRORED_WORD(i)
  *     In a kernel: buffer i as a pointer to char, and word i.
  *

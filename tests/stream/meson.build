@@ -12,3 +12,4 @@ test_programs += {
 }
 
 subdir('pairwise')
+subdir('tiles')

@@ -78,8 +78,9 @@ template <class A, class B> constexpr bool mirrored_is_same = false;
 template <class A> constexpr bool mirrored_is_same<A, A> = true;
 #define MIRRORED_SAME_TYPE(A, B) mirrored_is_same<const volatile A, const volatile B>
 
-#define MIRRORED_KERNEL(name, group_size, buffers)               \
-  extern "C" __global__ void __launch_bounds__(group_size) name( \
+#define MIRRORED_GROUPS_PER_UNIT 0 /* as many as ptxas thinks best, even if that spills */
+#define MIRRORED_KERNEL(name, group_size, buffers)                                         \
+  extern "C" __global__ void __launch_bounds__(group_size, MIRRORED_GROUPS_PER_UNIT) name( \
       buffers MirroredWords mirrored_words)
 #define MIRRORED_BUFFER(i) char *mirrored_buffer##i,
 #define MIRRORED_BASE(i) mirrored_buffer##i

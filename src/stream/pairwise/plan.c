@@ -43,6 +43,7 @@ static void shape_for_gpu(Design *design, size_t dimensions, size_t columns) {
   design->columns = columns <= 1 ? 1 : columns <= 4 ? 4 : 16 / sum_words;
   design->lanes = design->depth = design->batch = 1;
   if (design->path == PATH_MANY) design->batch = 8;
+  if (design->path == PATH_SPARSE && design->columns == 1) design->lanes = 4;
   if (design->path != PATH_FEW) return;
 
   bool is_exact = dimensions <= 4 || design->kind == FORMULA_USER;

@@ -5,6 +5,7 @@
 
 #include "../../../backends/cuda/device.h"
 #include "device/context.h"
+#include "stream/pairwise/program.h"
 #include "support/folders.h"
 #include "support/harness.h"
 
@@ -199,6 +200,43 @@ TEST_LOOP(a_sparse_matrix_has_no_spills_and_no_atomics, HOST_ONLY, 4) {
       mirrored_matrix_multiply(MIRRORED_NO_TRANSPOSE, two, a, square(type), two, square(type)));
   ck_assert(has_instruction("st.shared.") && !has_instruction("atom."));
   ASSERT_COMPILES(mirrored_matrix_read_diagonal(a, square(type)));
+}
+
+static const struct {
+  FormulaKind kind;
+  MirroredType type;
+  MirroredSummation summation;
+  bool is_sparse;
+  size_t dimensions, columns;
+} pairwise_cases[] = {
+    {FORMULA_GAUSSIAN, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, false, 3, 1},
+    {FORMULA_LAPLACIAN, MIRRORED_FLOAT32, MIRRORED_SUM_COMPENSATED, false, 32, 16},
+    {FORMULA_POLYNOMIAL, MIRRORED_FLOAT32, MIRRORED_SUM_WIDE, false, 8, 4},
+    {FORMULA_MATERN_5_2, MIRRORED_FLOAT64, MIRRORED_SUM_COMPENSATED, false, 16, 8},
+    {FORMULA_GAUSSIAN, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, false, 128, 1},
+    {FORMULA_MATERN_3_2, MIRRORED_FLOAT64, MIRRORED_SUM_PLAIN, false, 128, 8},
+    {FORMULA_GAUSSIAN, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, true, 128, 4},
+};
+
+TEST_LOOP(a_pairwise_product_has_no_spills_and_no_private_memory, HOST_ONLY,
+          LENGTH(pairwise_cases)) {
+  dress_context(STRATEGY_ATOMICS);
+  Executor *executor = context_executor(test_context(), MIRRORED_DEVICE);
+  const PairProblem problem = {.formula.kind = pairwise_cases[_i].kind,
+                               .type = pairwise_cases[_i].type,
+                               .summation = pairwise_cases[_i].summation,
+                               .dimensions = pairwise_cases[_i].dimensions,
+                               .columns = pairwise_cases[_i].columns,
+                               .is_sparse = {pairwise_cases[_i].is_sparse}};
+  Design design = design_choose(executor, &problem);
+  Kernels kernels;
+  ASSERT_COMPILES(program_for_sums(executor, &problem, &design, &kernels));
+  ck_assert(!has_instruction("st.local.") && !has_instruction("atom."));
+  ck_assert_int_eq(has_instruction("ex2.approx.ftz.f32"),
+                   problem.type == MIRRORED_FLOAT32 && problem.formula.kind != FORMULA_POLYNOMIAL);
+  ck_assert_int_eq(has_instruction("ld.shared.v"), design.path == PATH_FEW);
+  if (design.path == PATH_MANY)
+    ASSERT_COMPILES(program_for_packing(executor, problem.type, &kernels));
 }
 
 TEST(a_planted_spill_is_seen, HOST_ONLY) {

@@ -65,14 +65,15 @@ MIRRORED_FUNCTION void mirrored_begin(const MirroredCall *call, size_t row, Mirr
 MIRRORED_FUNCTION bool mirrored_read_panel(const MirroredCall *call, const MirroredOwn *own,
                                            size_t row, size_t first, int count,
                                            Real values[BATCH][LANES]) {
-  const size_t width = (call->own.count + STRIP - 1) / STRIP * STRIP;
+  const int width = ((int)call->own.count + STRIP - 1) / STRIP * STRIP;
   MIRRORED_GLOBAL const Real *dots = call->panel + first * width + row;
+  MIRRORED_GLOBAL const Real *norms = call->other_norms + first;
   Real doubts[LANES];
   MIRRORED_EACH_LANE doubts[lane] = 0;
   /* A GPU reads a whole batch with no branch, so that all its loads are under way at once. */
   MIRRORED_EACH(j, GROUP_SIZE == 1 ? count : BATCH, BATCH) {
     const int at = j < count ? j : count - 1;
-    const Real norm = call->other_norms[first + at];
+    const Real norm = norms[at];
     MIRRORED_EACH_LANE {
       const bool is_good = mirrored_from_dot(call, dots[at * width + lane], own->norms[lane] + norm,
                                              &values[j][lane]);

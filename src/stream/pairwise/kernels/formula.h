@@ -15,9 +15,10 @@
 #define MIRRORED_EACH_AXIS MIRRORED_UNROLL for (int d = 0; d < DEPTH; d++)
 
 /* Makes two copies of a statement, in each of which is_special is a constant. */
-#define MIRRORED_SPECIALISE(call)                                        \
-  MIRRORED_UNROLL for (int is_special = 0; is_special <= !IS_POLYNOMIAL; \
-                       is_special++) if (is_special == (int)(call)->is_special)
+#define MIRRORED_SPECIALISE(call)                                      \
+  MIRRORED_UNROLL                                                      \
+  for (int is_special = 0; is_special <= !IS_POLYNOMIAL; is_special++) \
+    if (is_special ? (call)->is_special != 0 : (call)->is_special == 0)
 
 /* Subtracting first is what keeps distances accurate far from the origin. */
 MIRRORED_FUNCTION Real mirrored_extend(Real measure, Real x, Real y, Real scale) {
@@ -103,7 +104,13 @@ MIRRORED_FUNCTION void mirrored_load_numbers(const MirroredCall *call, size_t fi
 MIRRORED_FUNCTION Real mirrored_pair(const MirroredCall *call, Real measure, Real x[DEPTH],
                                      Real y[DEPTH], Real numbers[NUMBERS], bool is_special) {
 #if IS_USERS
-  mirrored_element(&measure, is_special ? y : x, is_special ? x : y, MIRRORED_USERS_NUMBERS);
+  Real of_x1[DEPTH], of_x2[DEPTH];
+  MIRRORED_EACH_AXIS {
+    const Real own = x[d], other = y[d];
+    of_x1[d] = is_special ? other : own;
+    of_x2[d] = is_special ? own : other;
+  }
+  mirrored_element(&measure, of_x1, of_x2, MIRRORED_USERS_NUMBERS);
 #else
   MIRRORED_EACH_AXIS measure = mirrored_extend(measure, x[d], y[d], is_special ? numbers[d] : 1);
 #endif

@@ -39,12 +39,12 @@ for (size_t index = MIRRORED_GROUP; index < call.tasks; index += MIRRORED_GROUPS
       MIRRORED_EACH(t, COLUMNS, COLUMNS) mirrored_clear(&batch[t]);
       MIRRORED_SPECIALISE(&call) {
         STAGE_HINT for (int j = 0; j < count; j++) {
-          Real y[DEPTH], values[LANES];
-          MIRRORED_EACH_AXIS y[d] = stage[j][d];
+          Real y[DEPTH + COLUMNS], values[LANES];
+          MIRRORED_UNROLL for (int k = 0; k < DEPTH + COLUMNS; k++) y[k] = stage[j][k];
           MIRRORED_EACH_LANE values[lane] =
               mirrored_pair(&call, 0, x[lane], y, numbers, is_special);
           mirrored_shape(&call, values);
-          MIRRORED_EACH(t, COLUMNS, COLUMNS) mirrored_add(&batch[t], values, stage[j][DEPTH + t]);
+          MIRRORED_EACH(t, COLUMNS, COLUMNS) mirrored_add(&batch[t], values, y[DEPTH + t]);
         }
       }
       MIRRORED_EACH(t, COLUMNS, COLUMNS) mirrored_join(&totals[t], &batch[t]);

@@ -41,6 +41,11 @@ MIRRORED_FUNCTION void mirrored_join(MirroredSums *total, const MirroredSums *ba
 
 /* ---- Tasks ---- */
 
+/* Points and sums stay in registers, at the cost of fewer groups at once. */
+#undef MIRRORED_GROUPS_PER_UNIT
+#define MIRRORED_GROUPS_PER_UNIT \
+  (IS_FEW && DEPTH <= 4 && COLUMNS == 1 && !IS_DOUBLE && !IS_USERS ? 6 : 1)
+
 /* A group's task has LANES own rows for each item, up to COLUMNS columns, and one split of the
  * other rows. */
 typedef struct {
