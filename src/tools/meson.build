@@ -8,13 +8,14 @@ info_sources = files(
   'check/loops.c',
   'check/number.c',
   'check/operand.c',
+  'check/pairwise.c',
   'check/products.c',
   'check/reductions.c',
   'check/sparse.c',
   'check/trial.c',
   'info.c',
 )
-foreach kernel : ['accumulate', 'ascend', 'store']
+foreach kernel : ['accumulate', 'ascend', 'skewed', 'store']
   info_sources += custom_target(
     kernel + '_text',
     input: 'check/kernels' / kernel + '.c',

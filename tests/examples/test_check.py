@@ -18,7 +18,7 @@ class Check(ProgramTest):
         self.assertRegex(heading, r"\AChecking host")
         self.assertEqual({line.split()[0] for line in lines}, {"ok"})
         self.assertEqual(total, f"{len(lines)} passed, 0 failed")
-        for word in [*TYPES, "blocks", "atomics", "colours", "sparse"]:
+        for word in [*TYPES, "blocks", "atomics", "colours", "sparse", "pairwise"]:
             self.assertRegex(output, rf"\b{word}\b")
 
     def test_each_silent_fault_fails_its_own_check_and_is_described(self):

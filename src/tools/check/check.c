@@ -30,6 +30,7 @@ bool check_resource(const char *resource) {
   check_sparse(&session);
   check_loops(&session);
   check_columns(&session);
+  check_pairwise(&session);
 
   printf("%zu passed, %zu failed\n", session.passed, session.failed);
   mirrored_context_destroy(session.context);

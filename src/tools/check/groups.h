@@ -14,5 +14,6 @@ void check_products(Session *session);
 void check_sparse(Session *session);
 void check_loops(Session *session);
 void check_columns(Session *session);
+void check_pairwise(Session *session);
 
 #endif

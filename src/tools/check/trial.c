@@ -87,6 +87,7 @@ static MirroredStatus destroy(Owned owned) {
   case OWNED_MAP: return mirrored_map_destroy(owned.object);
   case OWNED_DAT: return mirrored_dat_destroy(owned.object);
   case OWNED_MATRIX: return mirrored_matrix_destroy(owned.object);
+  case OWNED_PAIRWISE: return mirrored_pairwise_destroy(owned.object);
   case OWNED_LOOP: return mirrored_parloop_destroy(owned.object);
   }
   return MIRRORED_OK;

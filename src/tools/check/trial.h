@@ -63,6 +63,7 @@ typedef enum {
   OWNED_DAT,
   OWNED_MATRIX,
   OWNED_LOOP,
+  OWNED_PAIRWISE,
 } OwnedKind;
 
 /* Returns the object, which is destroyed when the check ends, the newest first. */
