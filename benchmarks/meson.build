@@ -258,6 +258,25 @@ executable(
   dependencies: [harness_dep, mean_dep],
 )
 
+# ---- Pairwise products ----
+
+if openmp_dep.found()
+  # Only this peer gets -ffast-math: linking with it would flush everyone's subnormal numbers.
+  openmp_gaussian = static_library(
+    'openmp_gaussian',
+    'pairwise/openmp.c',
+    c_args: ['-ffast-math', '-funroll-loops'],
+    dependencies: [bench_dep, openmp_dep],
+  )
+  executable(
+    'bench-pairwise',
+    ['pairwise/gaussian.c', 'pairwise/main.c'],
+    c_args: '-DKEOPS_PEER="@0@"'.format(meson.current_source_dir() / 'pairwise/keops_peer.py'),
+    link_with: openmp_gaussian,
+    dependencies: [harness_dep, openmp_dep],
+  )
+endif
+
 # ---- Halos ----
 
 if mpi_dep.found()

@@ -21,5 +21,6 @@ size_t gpu_size(const Gpu *gpu, size_t usual, size_t bytes_each);
 void compare_vectors(const Gpu *gpu);
 void compare_transfers(const Gpu *gpu);
 void compare_laplacian(const Gpu *gpu);
+void compare_pairwise(const Gpu *gpu);
 
 #endif

@@ -45,8 +45,8 @@ int main(int argc, char **argv) {
     fputs("  This tiny run only checks the results. Its times mean nothing.\n", stderr);
 
   raw_open(gpu.context);
-  void (*const comparisons[])(const Gpu *) = {compare_vectors, compare_transfers,
-                                              compare_laplacian};
+  void (*const comparisons[])(const Gpu *) = {compare_vectors, compare_transfers, compare_laplacian,
+                                              compare_pairwise};
   for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
     comparisons[i](&gpu);
     check(mirrored_context_trim(gpu.context));

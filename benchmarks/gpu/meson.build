@@ -1,12 +1,19 @@
 # Built wherever there is a toolkit, since the tests run it at a tiny size.
 bench_gpu = executable(
   'bench-gpu',
-  files('laplacian.c', 'main.c', 'raw_cuda.c', 'transfers.c', 'vectors.c'),
+  files('laplacian.c', 'main.c', 'pairwise.c', 'raw_cuda.c', 'transfers.c', 'vectors.c'),
   custom_target(
     'atomic_action_text',
     input: 'kernels/atomic_action.cu',
     output: 'atomic_action_text.c',
     command: [embed, '@OUTPUT@', 'atomic_action_text', '@INPUT@'],
+  ),
+  files('../pairwise/gaussian.c'),
+  custom_target(
+    'tiled_gaussian_text',
+    input: 'kernels/tiled_gaussian.cu',
+    output: 'tiled_gaussian_text.c',
+    command: [embed, '@OUTPUT@', 'tiled_gaussian_text', '@INPUT@'],
   ),
   c_args: '-DCUPY_PEER="@0@"'.format(meson.current_source_dir() / 'cupy_peer.py'),
   dependencies: [

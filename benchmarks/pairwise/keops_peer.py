@@ -1,0 +1,54 @@
+"""KeOps's side of main.c. Usage: keops_peer.py POINTS SIGMA
+
+It compiles the product, checks it against NumPy, and answers with the number of points. Then each
+line runs it, and gets the seconds.
+"""
+
+import os
+import sys
+import time
+
+import numpy as np
+
+# What the other sides get. KeOps reads this when it is imported, and adds -O3 and OpenMP.
+FLAGS = "-march=native -ffast-math"
+
+
+def main() -> None:
+    points, sigma = int(sys.argv[1]), float(sys.argv[2])
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # KeOps and its compiler both print
+    os.environ.update(
+        CXXFLAGS=FLAGS,
+        KEOPS_CACHE_FOLDER=os.path.join(sys.prefix, "cache"),
+        KEOPS_VERBOSE="0",
+        PYKEOPS_VERBOSE="0",
+    )
+    import pykeops
+    from pykeops.numpy import Genred
+
+    random = np.random.default_rng(1)
+    x, y, v = (random.random((points, width), np.float32) for width in (3, 3, 1))
+    rate = np.array([-0.5 / sigma**2], np.float32)
+    product = Genred(
+        "Exp(rate * SqDist(x, y)) * v",
+        ["x = Vi(3)", "y = Vj(3)", "v = Vj(1)", "rate = Pm(1)"],
+        reduction_op="Sum",
+        axis=1,
+    )
+    result = product(x, y, v, rate, backend="CPU")
+    for row in range(0, points, points // 61):
+        squared = ((x[row].astype(np.float64) - y) ** 2).sum(axis=1)
+        exact = np.exp(-0.5 * squared / sigma**2) @ v[:, 0]
+        if not abs(result[row, 0] - exact) < 1e-5 * exact:
+            sys.exit(f"KeOps is wrong in row {row}")
+    print(f"  KeOps {pykeops.__version__}, with {FLAGS}", file=sys.stderr)
+    print(points, file=answers, flush=True)
+    for _ in sys.stdin:
+        start = time.perf_counter()
+        product(x, y, v, rate, backend="CPU")
+        print(time.perf_counter() - start, file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()
