@@ -112,7 +112,7 @@ static PetscErrorCode build(Builder *builder) {
   PetscCall(index_nodes(builder));
   PetscCall(closure_tabulate(plex, builder->dm, field, nodes, &builder->faults, &builder->table));
   PetscCall(nodes_number(plex, nodes, builder->table));
-  PetscCall(nodes_find_alike(plex, nodes, builder->table, &field->nodes));
+  PetscCall(nodes_find_alike(plex, nodes, builder->table, &builder->faults, &field->nodes));
   if (!field->nodes) {
     PetscCall(nodes_connect(plex, nodes, builder->table, &builder->faults));
     nodes->next = plex->nodes;

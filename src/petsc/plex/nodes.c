@@ -28,11 +28,12 @@ PetscErrorCode nodes_number(const MirroredPlex *plex, Nodes *nodes, PetscInt *ta
 
 /* ---- Sharing ---- */
 
-static bool holds_table(MirroredMap *map, const PetscInt *table) {
+static bool holds_table(MirroredMap *map, const PetscInt *table, Faults *faults) {
   MirroredArray *array = mirrored_map_values(map);
   const bool is_wide = mirrored_array_type(array) == MIRRORED_INT64;
   MirroredPointer values;
-  if (mirrored_array_acquire(array, MIRRORED_HOST, MIRRORED_READ, &values)) return false;
+  if (!faults_check(faults, mirrored_array_acquire(array, MIRRORED_HOST, MIRRORED_READ, &values)))
+    return false;
   size_t i = 0;
   while (i < values.count && table[i] == (is_wide ? ((const int64_t *)values.read)[i]
                                                   : ((const int32_t *)values.read)[i]))
@@ -43,14 +44,14 @@ static bool holds_table(MirroredMap *map, const PetscInt *table) {
 }
 
 PetscErrorCode nodes_find_alike(const MirroredPlex *plex, const Nodes *nodes, const PetscInt *table,
-                                Nodes **alike) {
+                                Faults *faults, Nodes **alike) {
   PetscFunctionBegin;
   for (*alike = plex->nodes; *alike; *alike = (*alike)->next) {
     const Nodes *other = *alike;
     PetscBool same;
     PetscCall(PetscArraycmp(other->first, nodes->first, plex->point_count + 1, &same));
     if (same) PetscCall(PetscArraycmp(other->rows, nodes->rows, nodes->count, &same));
-    int everywhere = same && other->arity == nodes->arity && holds_table(other->map, table);
+    int everywhere = same && other->arity == nodes->arity && holds_table(other->map, table, faults);
     PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &everywhere, 1, MPI_INT, MPI_MIN, plex->comm));
     if (everywhere) break;
   }

@@ -106,7 +106,7 @@ PetscErrorCode nodes_number(const MirroredPlex *plex, Nodes *nodes, PetscInt *ta
 
 /* Collective. The plex's nodes that are like these on all ranks, or NULL. */
 PetscErrorCode nodes_find_alike(const MirroredPlex *plex, const Nodes *nodes, const PetscInt *table,
-                                Nodes **alike);
+                                Faults *faults, Nodes **alike);
 
 /* Collective. Makes the SF, the set and the map. */
 PetscErrorCode nodes_connect(const MirroredPlex *plex, Nodes *nodes, const PetscInt *table,

@@ -48,7 +48,8 @@ PetscErrorCode entries_free(Entries *entries) {
   PetscFunctionBegin;
   CALL_LOCAL(mirrored_array_destroy(entries->array));
   mirrored_dat_destroy(entries->dat);
-  PetscCall(PetscFree(entries->memory));
+  void *memory = entries->memory;
   *entries = (Entries){0};
+  PetscCall(PetscFree(memory));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
