@@ -1,5 +1,5 @@
 # mpiexec, mpi_runner and mpi_variables are those of tests/mpi.
-petsc_test_sources = files('support.c')
+petsc_test_sources = files('null_arguments.c', 'support.c')
 
 # Whatever else the suite `petsc` runs; scripts/test-petsc builds no more than it is told here.
 petsc_test_targets = cuda_headers_dep.found() ? [cuda_double] : []
@@ -33,6 +33,10 @@ foreach ranks : ['1', '2', '3']
     )
   endforeach
 endforeach
+
+if host_machine.system() == 'linux' and host_machine.cpu_family() in ['x86_64', 'aarch64']
+  subdir('failures')
+endif
 
 # It replaces one of MPI's functions, so it is a program of its own.
 forest_tests = executable('test-star-forest', 'star_forest.c', dependencies: mirrored_petsc_dep)

@@ -17,6 +17,22 @@ const char *test_petsc_error(void) {
   return message;
 }
 
+static int open_calls;
+
+void test_begin_petsc_call(void) {
+  open_calls++;
+}
+
+PetscErrorCode test_end_petsc_call(PetscErrorCode code) {
+  open_calls--;
+  if (test_after_petsc_call) test_after_petsc_call(code);
+  return code;
+}
+
+bool test_is_calling_petsc(void) {
+  return open_calls > 0;
+}
+
 void test_check_petsc_failure(const char *file, int line, const char *call, PetscErrorCode code,
                               const char *const *fragments) {
   if (code == 0) test_fail(file, line, "%s did not fail", call);
@@ -58,6 +74,7 @@ void test_start_mpi(void) {
 }
 
 void test_before_each(void) {
+  if (test_between_petsc_tests) test_between_petsc_tests();
   message[0] = '\0';
   PETSC_OK(PetscOptionsClear(NULL));
 }
