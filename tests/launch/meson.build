@@ -1,6 +1,6 @@
 test_programs += {
   'name': 'launch',
-  'sources': files('element.c', 'extremes.c', 'outline.c', 'tokens.c', 'unrolling.c'),
+  'sources': files('conditions.c', 'element.c', 'extremes.c', 'outline.c', 'tokens.c', 'unrolling.c'),
   'dependencies': internals_dep,
   'devices': ['host'],
 }

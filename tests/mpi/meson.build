@@ -9,7 +9,7 @@ mpi_tests = executable(
   'test-mpi',
   files('exchanges.c', 'hazards.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c'),
   files('assembly.c', 'matrices.c', 'refusals.c'),
-  files('iteration.c'),
+  files('arguments.c', 'iteration.c'),
   files('loops.c', 'partition.c', 'prediction.c', 'ring.c', 'spy.c'),
   mpi_runner,
   mesh_objects,

@@ -38,7 +38,7 @@ static size_t size_for_device(size_t simulated, size_t real) {
 }
 
 static void check_square(bool shuffle_cells, bool shuffle_nodes) {
-  /* The double has two multiprocessors, so 100 is still more than a full grid takes at once. */
+  /* The double is slow, and 100 gives enough cells for the planner to try other orders. */
   size_t side = size_for_device(13, test_runs_on(CUDA_DOUBLE_ONLY) ? 100 : 240), cells = 0;
   const double *ordered = test_triangles(side, &cells);
   const size_t *cell_order = test_permutation(cells, 1);

@@ -37,7 +37,7 @@ test_programs += {
 test_programs += {
   'name': 'parloop-refusals',
   'one_process': true,
-  'sources': [files('refusals.c'), mesh_objects],
+  'sources': [files('null_arguments.c', 'refusals.c'), mesh_objects],
   'suite': 'parloop',
 }
 
