@@ -65,13 +65,16 @@ enum {
   LEAST_CHUNK = 8192, /* less is not worth another thread */
   MOST_CHUNKS = 256,
   LEAST_PER_ITEM = 4,
-  MOST_GROUPS = 2048,
+  MOST_GROUPS = 2048, /* of a reduction, each of which leaves a partial result */
 };
 
 /* It does not depend on the number of threads, so neither does the order of a reduction. */
-static size_t count_groups(const Executor *executor, size_t elements) {
-  if (!sweep_is_chunked(executor))
-    return size_min(divide_up(elements, LEAST_PER_ITEM * executor->group_size), MOST_GROUPS);
+static size_t count_groups(const Executor *executor, size_t elements, bool reduces) {
+  if (!sweep_is_chunked(executor)) {
+    size_t groups = divide_up(elements, LEAST_PER_ITEM * executor->group_size);
+    size_t most = reduces ? MOST_GROUPS : executor_properties(executor)->max_groups;
+    return size_min(groups, most);
+  }
   size_t chunks = elements > 0; /* a power of two shares out evenly among the usual cores */
   while (chunks && chunks < MOST_CHUNKS && 2 * chunks * LEAST_CHUNK <= elements) chunks *= 2;
   return chunks;
@@ -111,7 +114,7 @@ typedef struct {
 static MirroredStatus launch(Job *job, Range rows, void *user) {
   Call *call = user;
   const size_t elements = size_min(range_size(rows), call->elements);
-  const size_t groups = call->groups ? call->groups : count_groups(job->executor, elements);
+  const size_t groups = call->groups ? call->groups : count_groups(job->executor, elements, false);
   const size_t size = job->executor->group_size;
   call->words[PARAMETER_ELEMENTS] = elements;
   call->words[PARAMETER_GROUPS] = groups;
@@ -128,7 +131,7 @@ static MirroredStatus describe(const Sweep *sweep, MirroredSide side, size_t ele
   call->word_count = add_operands(sweep, job, call->words);
   const size_t group_bytes = signature_reductions(&sweep->signature) * PARTIAL_BYTES;
   if (!group_bytes) return MIRRORED_OK;
-  call->groups = size_max(size_min(count_groups(job->executor, elements),
+  call->groups = size_max(size_min(count_groups(job->executor, elements, true),
                                    context_work_space(sweep->context) / group_bytes),
                           least_groups);
   storage_release(call->partials);
