@@ -1,12 +1,20 @@
 /* Dense products through cuBLAS: a stand-in for it under the double, and the real one on a GPU. */
 #include <complex.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/cuda_driver.h"
 
 static void use_cublas(void) {
   if (test_runs_on(CUDA_DOUBLE_ONLY)) setenv("MIRRORED_CUBLAS", TEST_CUBLAS_DOUBLE, 1);
+}
+
+/* Once a product has loaded it. Our own kernel would give the same values. */
+static bool has_real_cublas(void) {
+  char name[32];
+  snprintf(name, sizeof name, "libcublas.so.%d", CUDA_VERSION / 1000);
+  return dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != NULL;
 }
 
 static int count_in_double(const char *name) {
@@ -47,8 +55,10 @@ static void check_product(MirroredType type, MirroredTranspose op_a, MirroredTra
   MirroredArray *b = op_b ? matrix(type, 2, n, k) : matrix(type, 2, k, n);
   MirroredArray *c = matrix(type, 3, m, n);
   double complex alpha = is_complex ? 2 + I : 2;
+  uint64_t launches = test_counter(MIRRORED_KERNEL_LAUNCHES);
   ASSERT_OK(mirrored_array_gemm(op_a, op_b, mirrored_scalar_complex(creal(alpha), cimag(alpha)), a,
                                 b, mirrored_scalar_real(-3), c));
+  if (has_real_cublas()) ck_assert_uint_eq(test_counter(MIRRORED_KERNEL_LAUNCHES), launches);
   double expected[64], *next = expected;
   for (size_t i = 0; i < m * n; i++) {
     double complex sum = -3 * value_at(is_complex, 3, i);
