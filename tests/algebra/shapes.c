@@ -34,8 +34,8 @@ TEST_LOOP(every_element_counts_once, ANY_DEVICE, LENGTH(strategies)) {
   if (_i == 0) check_length(16385);
 }
 
-/* The last has more groups than the finishing kernel has work-items, and reaches both limits on the
- * number of groups. */
+/* The last has more groups than the finishing kernel has work-items, and reaches the limits on the
+ * number of chunks and on a reduction's groups. */
 TEST_LOOP(every_element_of_a_long_array_counts_once, FAST_DEVICES, LENGTH(strategies)) {
   static const size_t lengths[] = {16383, 16384, 100003, 2100001};
   test_use_options(strategies[_i]);
