@@ -179,12 +179,10 @@ TEST(a_direct_loop_runs_in_blocks_on_the_rank_that_lacks_memory, DEBUG_ONLY) {
   ASSERT_OK(mirrored_parloop_add_dat(loop, x, NULL, MIRRORED_READ_WRITE));
   ASSERT_OK(mirrored_parloop_add_global(loop, sum, MIRRORED_INC));
   for (int run = 0; run < 2; run++) ASSERT_OK(mirrored_parloop_run(loop));
-  int ranks = 0;
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  ASSERT_VALUES(sum, 5 + 3 * SIZE * ranks);
+  ASSERT_VALUES(sum, 5 + 3 * SIZE * rank_count);
   MirroredScalar total;
   ASSERT_OK(mirrored_dat_reduce(MIRRORED_REDUCE_SUM, x, &total));
-  ck_assert_double_eq(total.real, 2 * SIZE * ranks);
+  ASSERT_THAT(total.real == 2 * SIZE * rank_count, "the sum is %g", total.real);
   ASSERT_AVAILABLE(mirrored_dat_owned(x), is_culprit() ? MIRRORED_ON_HOST : MIRRORED_ON_DEVICE);
 }
 
