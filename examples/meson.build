@@ -3,6 +3,7 @@ subdir('stencil')
 
 subdir('common')
 subdir('euler')
+subdir('regression')
 if mpi_dep.found()
   subdir('extruded')
 endif

@@ -1,4 +1,4 @@
-# What the Euler and the extruded example share. Only program.c needs MPI.
+# What several examples share. Only program.c needs MPI.
 example_common_dep = declare_dependency(
   link_with: static_library(
     'example-common',

@@ -12,9 +12,10 @@ program_variables = {
     meson.current_source_dir() / 'leaks.supp',
   ),
   'PYTHONDONTWRITEBYTECODE': '1',
+  'REGRESSION': regression_example.full_path(),
   'STENCIL': stencil_example.full_path(),
 }
-program_targets = [first_example, stencil_example, mirrored_info, locale_targets]
+program_targets = [first_example, regression_example, stencil_example, mirrored_info, locale_targets]
 
 program_devices = {'host': 'host', 'debug': 'debug'}
 if opencl_dep.found()
@@ -31,6 +32,7 @@ program_tests = [['info', 'host']]
 foreach name, resource : program_devices
   program_tests += [['first', name], ['stencil', name]]
 endforeach
+program_tests += [['regression', 'debug']] + (cuda_headers_dep.found() ? [['regression', 'cuda']] : [])
 
 faulty_calls = ['array_axpy', 'array_cast', 'array_dot', 'array_gemm', 'array_prefetch']
 faulty_calls += ['array_scale', 'parloop_add_global', 'parloop_run']

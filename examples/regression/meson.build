@@ -1,0 +1,1 @@
+regression_example = executable('regression', ['main.c', 'ridge.c'], dependencies: example_common_dep)
