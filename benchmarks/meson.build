@@ -277,6 +277,12 @@ if openmp_dep.found()
   )
 endif
 
+# ---- Data larger than the device ----
+
+if opencl_dep.found()
+  executable('bench-streaming', ['streaming/main.c', 'streaming/streaming.c'], dependencies: harness_dep)
+endif
+
 # ---- Halos ----
 
 if mpi_dep.found()

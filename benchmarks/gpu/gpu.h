@@ -22,5 +22,6 @@ void compare_vectors(const Gpu *gpu);
 void compare_transfers(const Gpu *gpu);
 void compare_laplacian(const Gpu *gpu);
 void compare_pairwise(const Gpu *gpu);
+void compare_streaming(const Gpu *gpu);
 
 #endif

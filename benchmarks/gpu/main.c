@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
 
   raw_open(gpu.context);
   void (*const comparisons[])(const Gpu *) = {compare_vectors, compare_transfers, compare_laplacian,
-                                              compare_pairwise};
+                                              compare_pairwise, compare_streaming};
   for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
     comparisons[i](&gpu);
     check(mirrored_context_trim(gpu.context));

@@ -2,6 +2,7 @@
 bench_gpu = executable(
   'bench-gpu',
   files('laplacian.c', 'main.c', 'pairwise.c', 'raw_cuda.c', 'transfers.c', 'vectors.c'),
+  files('streaming.c', '../streaming/streaming.c'),
   custom_target(
     'atomic_action_text',
     input: 'kernels/atomic_action.cu',

@@ -63,6 +63,7 @@ class Script(DoubleTest):
         rows = re.findall(r"^\| cuda:0 .*", result.stdout, re.M)
         peers = {"device copy": 6, "CuPy: missing": 6, "raw pinned copy": 2, "atomic kernel": 2}
         peers["tiled kernel"] = 2
+        peers |= {"raw copies": 1, "all resident": 1}
         self.assertEqual({peer: sum(peer in row for row in rows) for peer in peers}, peers)
         for row in rows:
             self.assertIn("times mean nothing", row)
