@@ -12,7 +12,7 @@
 #include "ridge.h"
 
 enum { DATA_OVER_BUDGET = 8, HELD_OUT_SHARE = 10, MOST_DEVICES = 16 };
-static const double NOISE = 0.1, SIGMA = 1, PENALTY = 1e-6;
+static const double NOISE = 0.1, SIGMA = 1.5, PENALTY = 1e-5;
 
 typedef struct {
   MirroredArray *points, *targets;

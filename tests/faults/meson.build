@@ -17,7 +17,7 @@ story_dep = declare_dependency(
 
 test_programs += {
   'name': 'faults',
-  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'sparse.c', 'streams.c'),
+  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'pairwise.c', 'sparse.c', 'streams.c'),
   'dependencies': story_dep,
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
 }

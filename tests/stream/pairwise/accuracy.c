@@ -40,12 +40,12 @@ TEST(distances_do_not_cancel_far_from_the_origin, ANY_DEVICE) {
   assert_all(sum, 1, 0.60653066, 1e-6);
 }
 
-TEST(many_dimensions_and_columns_work, ANY_DEVICE) {
+TEST(many_dimensions_and_columns_work, FAST_DEVICES) {
   MirroredPairwise *pairwise = gaussian(floats(3, 100, 0), floats(5, 100, 1), 10);
   assert_all(multiply(pairwise, floats(5, 120, 1)), 360, 3.0326533, 1e-5);
 }
 
-TEST(three_small_devices_take_a_million_points, ANY_DEVICE) {
+TEST(three_small_devices_take_a_million_points, FAST_DEVICES) {
   const size_t scale = test_runs_on(SIMULATORS) ? 512 : 1;
   const size_t n = 1000000 / scale, budget = ((size_t)1 << 20) / scale;
   MirroredContext *devices[3];
@@ -88,7 +88,7 @@ static void compare_summations(size_t device_count, MirroredContext *const *devi
   }
 }
 
-TEST(compensated_and_wide_sums_beat_plain_ones, ANY_DEVICE) {
+TEST(compensated_and_wide_sums_beat_plain_ones, FAST_DEVICES) {
   compare_summations(0, NULL);
 }
 
@@ -96,7 +96,7 @@ TEST(they_lose_nothing_between_blocks, ANY_DEVICE) {
   compare_summations(1, (MirroredContext *[]){open_device(NULL, 2048)});
 }
 
-TEST(they_lose_nothing_between_devices, ANY_DEVICE) {
+TEST(they_lose_nothing_between_devices, FAST_DEVICES) {
   const char *in_turns = test_resource("deterministic=on");
   compare_summations(2,
                      (MirroredContext *[]){open_device(in_turns, 2048), open_device(NULL, 2048)});

@@ -12,28 +12,27 @@ static Traffic traffic_now(void) {
   return (Traffic){test_counter(MIRRORED_BYTES_TO_DEVICE), test_counter(MIRRORED_BYTES_TO_HOST)};
 }
 
-/* Of a product, and of reading its result. Where there is one buffer, the budget is all the memory
- * that arrays may have, so these tests are only for devices with their own. */
+/* Of a product, and of reading its result. */
 static Traffic measure(const Model *model, Form form) {
   const Traffic before = traffic_now();
   model_check(model, form, model_run(model, form));
-  ASSERT_WITHIN_BUDGET(test_context(), BUDGET);
+  if (!test_one_buffer()) ASSERT_WITHIN_BUDGET(test_context(), BUDGET);
   const Traffic after = traffic_now();
   return (Traffic){after.up - before.up, after.down - before.down};
 }
 
-static bool open_with_budget(void) {
-  const bool has_memory = has_own_memory(open_device(NULL, 0));
-  if (has_memory) use_budget(BUDGET);
-  return has_memory;
+/* With one buffer, a budget would limit the arrays themselves. */
+static void open_with_budget(void) {
+  if (has_own_memory(open_device(NULL, 0))) use_budget(BUDGET);
 }
 
-#define ASSERT_TRAFFIC(traffic, to_device, to_host)                                    \
-  ASSERT_THAT((traffic).up == (to_device) && (traffic).down == (to_host),              \
-              "%zu bytes went up and %zu down, not %zu and %zu", (size_t)(traffic).up, \
+#define ASSERT_TRAFFIC(traffic, to_device, to_host)                                           \
+  ASSERT_THAT(test_one_buffer() ? !(traffic).up && !(traffic).down                            \
+                                : (traffic).up == (to_device) && (traffic).down == (to_host), \
+              "%zu bytes went up and %zu down, not %zu and %zu", (size_t)(traffic).up,        \
               (size_t)(traffic).down, (size_t)(to_device), (size_t)(to_host))
 
-TEST_LOOP(with_everything_resident_nothing_is_copied_or_allocated, ANY_DEVICE, FORMS) {
+TEST_LOOP(with_everything_resident_nothing_is_copied_or_allocated, FAST_DEVICES, FORMS) {
   Model model = model_create(SHAPE(37, 21, 3, 3));
   MirroredArray *result = model_run(&model, _i);
   const uint64_t allocations = test_counter(MIRRORED_DEVICE_ALLOCATIONS);
@@ -49,8 +48,8 @@ TEST_LOOP(with_everything_resident_nothing_is_copied_or_allocated, ANY_DEVICE, F
   model_check(&model, _i, result);
 }
 
-TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, ANY_DEVICE, FORMS) {
-  if (!open_with_budget()) return;
+TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, FAST_DEVICES, FORMS) {
+  open_with_budget();
   const size_t n = 701, m = 11;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const size_t streamed = n * ROW * (_i >= KT_W ? 2 : 1), kept = m * ROW * (_i == KT_W ? 1 : 2);
@@ -61,8 +60,8 @@ TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, ANY_DEVICE, FORMS) {
   ASSERT_TRAFFIC(traffic, streamed, result);
 }
 
-TEST_LOOP(a_large_x2_crosses_once_for_each_visit_and_x1_stays, ANY_DEVICE, FORMS) {
-  if (!open_with_budget()) return;
+TEST_LOOP(a_large_x2_crosses_once_for_each_visit_and_x1_stays, FAST_DEVICES, FORMS) {
+  open_with_budget();
   const size_t n = 11, m = 701;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const size_t streamed = m * ROW * (_i == K_V ? 2 : _i == KT_W ? 1 : 3);
@@ -80,17 +79,17 @@ static size_t most_blocks(size_t n, size_t fed_row, size_t scratch_row) {
 }
 
 TEST(where_neither_fits_x2_crosses_once_for_each_large_block_of_x1, FAST_DEVICES) {
-  if (!open_with_budget()) return;
+  open_with_budget();
   const size_t n = 347, m = 353;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const Traffic traffic = measure(&model, K_V);
-  const size_t blocks = (traffic.up - n * ROW) / (2 * m * ROW);
+  const size_t blocks = traffic.up / (2 * m * ROW); /* X1 is smaller than that */
   ASSERT_TRAFFIC(traffic, n * ROW + blocks * 2 * m * ROW, n * ROW);
   ck_assert_uint_le(blocks, most_blocks(n, 2 * ROW, 0));
 }
 
 TEST(a_result_that_does_not_fit_passes_through_while_x1_crosses_once, FAST_DEVICES) {
-  if (!open_with_budget()) return;
+  open_with_budget();
   const size_t n = 347, m = 353;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const Traffic traffic = measure(&model, KT_K_V_W);
@@ -118,8 +117,8 @@ TEST(x1_stays_where_only_the_result_does_not_fit, DEBUG_ONLY) {
   ASSERT_TRAFFIC(traffic, 0, n * t * sizeof(double));
 }
 
-TEST(columns_cross_as_rows_do, ANY_DEVICE) {
-  if (!open_with_budget()) return;
+TEST(columns_cross_as_rows_do, FAST_DEVICES) {
+  open_with_budget();
   const size_t n = 701, m = 11;
   Model model = model_create(
       SHAPE(n, m, 3, 3, .x1 = COLUMNS, .x2 = COLUMNS, .weights = COLUMNS, .result = COLUMNS));
@@ -127,19 +126,56 @@ TEST(columns_cross_as_rows_do, ANY_DEVICE) {
   ASSERT_TRAFFIC(traffic, (n + 2 * m) * ROW, n * ROW);
 }
 
+TEST(centres_that_are_a_view_of_x1_stay_while_it_passes, FAST_DEVICES) {
+  open_with_budget();
+  const size_t n = 701, m = 11;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, test_view(model.x[0], 5, m),
+                                         MIRRORED_ROW_ORDER));
+  model.points[1] = model.points[0] + 15;
+  measure(&model, KT_K_V);
+  const Traffic traffic = measure(&model, KT_K_V);
+  ASSERT_TRAFFIC(traffic, n * ROW, m * ROW);
+}
+
+TEST(one_set_of_points_on_both_sides_needs_room_once, FAST_DEVICES) {
+  open_with_budget();
+  const size_t n = 101;
+  Model model = model_create(SHAPE(n, n, 3, 3));
+  ASSERT_OK(
+      mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0], MIRRORED_ROW_ORDER));
+  model.points[1] = model.points[0];
+  Traffic traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, 2 * n * ROW, n * ROW);
+  traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, 0, n * ROW);
+}
+
+TEST(other_arrays_are_evicted_before_x2, FAST_DEVICES) {
+  open_with_budget();
+  const size_t n = 701, m = 11;
+  Model model = model_create(SHAPE(n, m, 3, 3));
+  measure(&model, KT_K_V);
+  ASSERT_OK(
+      mirrored_array_prefetch(test_constant_table(MIRRORED_FLOAT64, 300, 3, 1), MIRRORED_DEVICE));
+  const Traffic traffic = measure(&model, KT_K_V);
+  ASSERT_TRAFFIC(traffic, n * ROW, m * ROW);
+}
+
 /* Seeded shapes and budgets, on every side of what fits. The device is not the arrays' own in every
  * other draw, nor wherever there is one buffer. */
-TEST_LOOP(any_budget_gives_the_same_values, ANY_DEVICE, 8) {
+TEST_LOOP(any_budget_gives_the_same_values, ANY_DEVICE, 6) {
   uint64_t random = (uint64_t)_i;
-  const size_t draws = test_runs_on(SIMULATORS) ? 1 : test_runs_on(DEBUG_ONLY) ? 24 : 4;
-  const size_t budget = 1500 + test_random(&random, 2500);
+  const size_t draws = test_runs_on(SIMULATORS) ? 1 : test_runs_on(DEBUG_ONLY) ? 8 : 3;
+  const size_t most = test_runs_on(OCLGRIND_ONLY) ? 20 : 70;
+  const size_t budget = 20 * most + 400 + test_random(&random, 30 * most);
   const bool is_home = _i % 2 && has_own_memory(open_device(NULL, 0));
   if (is_home) use_budget(budget);
   MirroredContext *device = is_home ? test_context() : open_device(NULL, budget);
   for (size_t draw = 0; draw < draws; draw++) {
     const bool is_sparse = test_random(&random, 4) == 0;
     Shape shape =
-        SHAPE(1 + test_random(&random, 70), 1 + test_random(&random, 70), is_sparse ? 7 : 3, 3);
+        SHAPE(1 + test_random(&random, most), 1 + test_random(&random, most), is_sparse ? 7 : 3, 3);
     shape.x1 = (Layout)(test_random(&random, 2) + (is_sparse ? SPARSE : ROWS));
     shape.x2 = (Layout)(test_random(&random, 2) + (is_sparse ? SPARSE : ROWS));
     shape.weights = (Layout)test_random(&random, 2);

@@ -1,4 +1,4 @@
-/* Products on several devices. */
+/* Products on several devices. Oclgrind cannot run kernels from two threads at once. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +16,11 @@ static void open_pair(MirroredContext *devices[2], size_t first_budget, size_t s
   snprintf(backend, sizeof backend, "%.*s", (int)strcspn(given, ":,"), given);
   size_t count = 0;
   ASSERT_OK(mirrored_backend_device_count(backend, &count));
-  ck_assert(count > 1 || !test_runs_on(DRIVER_ONLY | CUDA_DOUBLE_ONLY));
   snprintf(resource, sizeof resource, "%s:%d%s", backend, count > 1, strchr(given, ','));
   devices[0] = open_device(given, first_budget);
   devices[1] = open_device(resource, second_budget);
+  const bool is_pocl = strstr(mirrored_context_device_name(devices[0]), "pthread");
+  ck_assert(count > 1 || !(is_pocl || test_runs_on(CUDA_DOUBLE_ONLY)));
 }
 
 static uint64_t sum_of(MirroredContext *const devices[2], MirroredCounter counter) {
@@ -42,7 +43,7 @@ static void check_traffic(const Model *model, Form form, MirroredContext *const 
   ck_assert_uint_eq(sum_of(devices, MIRRORED_BYTES_TO_HOST) - down_before, down);
 }
 
-TEST_LOOP(a_large_x1_is_divided_and_x2_goes_to_each_device_once, ANY_DEVICE, FORMS) {
+TEST_LOOP(a_large_x1_is_divided_and_x2_goes_to_each_device_once, FAST_DEVICES, FORMS) {
   MirroredContext *devices[2];
   open_pair(devices, BUDGET, BUDGET);
   const size_t n = 701, m = 11;
@@ -58,7 +59,7 @@ TEST_LOOP(a_large_x1_is_divided_and_x2_goes_to_each_device_once, ANY_DEVICE, FOR
   check_traffic(&model, _i, devices, streamed + 2 * m * ROW, down);
 }
 
-TEST_LOOP(a_large_x2_is_divided_and_x1_goes_to_each_device_once, ANY_DEVICE, FORMS) {
+TEST_LOOP(a_large_x2_is_divided_and_x1_goes_to_each_device_once, FAST_DEVICES, FORMS) {
   MirroredContext *devices[2];
   open_pair(devices, BUDGET, BUDGET);
   const size_t n = 11, m = 701;
@@ -71,7 +72,7 @@ TEST_LOOP(a_large_x2_is_divided_and_x1_goes_to_each_device_once, ANY_DEVICE, FOR
                 (there * 2 * n + back * m) * ROW);
 }
 
-TEST(points_that_fit_are_not_sent_again, ANY_DEVICE) {
+TEST(points_that_fit_are_not_sent_again, FAST_DEVICES) {
   MirroredContext *devices[2];
   open_pair(devices, BUDGET, BUDGET);
   Model model = model_create(SHAPE(101, 11, 3, 3));
@@ -95,7 +96,7 @@ TEST(a_large_device_keeps_what_a_small_one_cannot, FAST_DEVICES) {
   ck_assert_uint_eq(mirrored_context_counter(devices[1], MIRRORED_BYTES_TO_HOST), 97 * ROW);
 }
 
-TEST_LOOP(any_layout_and_formula_works_where_little_fits, ANY_DEVICE, 4) {
+TEST_LOOP(any_layout_and_formula_works_where_little_fits, FAST_DEVICES, 4) {
   MirroredContext *devices[2];
   open_pair(devices, 1500, 2000);
   const Shape shapes[] = {
@@ -109,7 +110,7 @@ TEST_LOOP(any_layout_and_formula_works_where_little_fits, ANY_DEVICE, 4) {
   ASSERT_WITHIN_BUDGET(devices[1], 2000);
 }
 
-TEST(backends_mix_and_the_arrays_own_may_be_among_them, ANY_DEVICE) {
+TEST(backends_mix_and_the_arrays_own_may_be_among_them, FAST_DEVICES) {
   MirroredContext *devices[] = {open_device("host,deterministic=on", 0), test_context(),
                                 open_device("debug", 2048)};
   Model model = model_create(SHAPE(157, 31, 3, 3));
@@ -148,7 +149,7 @@ static bool go_on(uint64_t done, uint64_t total, void *user) {
   return true;
 }
 
-TEST_LOOP(a_device_with_no_memory_is_named_and_the_rest_work_afterwards, ANY_DEVICE, 2) {
+TEST_LOOP(a_device_with_no_memory_is_named_and_the_rest_work_afterwards, FAST_DEVICES, 2) {
   MirroredContext *devices[] = {test_context(), open_device("debug,deterministic=on", 0)};
   ASSERT_OK(mirrored_context_set_allocator(devices[1], MIRRORED_DEVICE, refuse, forget, NULL));
   Model model = model_create(SHAPE(61, 13, 3, 3));

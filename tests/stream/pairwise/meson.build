@@ -10,5 +10,6 @@ test_programs += {
 test_programs += {
   'name': 'pairwise-devices',
   'sources': [files('devices.c'), pairwise_model],
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
   'suite': 'pairwise',
 }

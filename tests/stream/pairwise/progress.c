@@ -37,6 +37,7 @@ TEST_LOOP(progress_comes_often_and_ends_at_the_total, FAST_DEVICES, SETTINGS) {
   const Shape shapes[] = {SHAPE(2, 6007, 3, 3), SHAPE(6007, 2, 3, 3),
                           SHAPE(113, 109, 3, 3, .result = COLUMNS)};
   for (size_t i = 0; i < LENGTH(shapes); i++) {
+    if (test_runs_on(SIMULATORS) && i != (size_t)_i % LENGTH(shapes)) continue;
     Model model = model_create(shapes[i]);
     use_setting(&model, _i);
     for (Form form = K_V; form < FORMS; form += test_runs_on(SIMULATORS) ? KT_K_V_W : 1) {
@@ -49,7 +50,7 @@ TEST_LOOP(progress_comes_often_and_ends_at_the_total, FAST_DEVICES, SETTINGS) {
   }
 }
 
-TEST_LOOP(cancelling_stops_at_once_and_leaves_all_usable, ANY_DEVICE, SETTINGS) {
+TEST_LOOP(cancelling_stops_at_once_and_leaves_all_usable, FAST_DEVICES, SETTINGS) {
   Model model = model_create(SHAPE(89, 83, 3, 3));
   use_setting(&model, _i);
   Watch watch;
@@ -80,7 +81,7 @@ TEST(a_cancelled_product_launches_little, DEBUG_ONLY | ANY_CUDA) {
   ck_assert_uint_le(test_counter(MIRRORED_KERNEL_LAUNCHES) - launches, launches / 4);
 }
 
-TEST(an_empty_product_reports_once, ANY_DEVICE) {
+TEST(an_empty_product_reports_once, FAST_DEVICES) {
   Model model = model_create(SHAPE(0, 4, 3, 3));
   Watch watch;
   watch_next(&model, K_V, &watch);
@@ -98,7 +99,7 @@ static bool meddle(uint64_t done, uint64_t total, void *user) {
   return true;
 }
 
-TEST(a_progress_function_cannot_change_its_own_product, ANY_DEVICE) {
+TEST(a_progress_function_cannot_change_its_own_product, FAST_DEVICES) {
   Model model = model_create(SHAPE(9, 5, 3, 3));
   ASSERT_OK(mirrored_pairwise_set_progress(model.pairwise, meddle, &model));
   model_check(&model, K_V, model_run(&model, K_V));

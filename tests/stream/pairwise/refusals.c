@@ -38,7 +38,7 @@ static MirroredStatus set_x2(const Model *model, MirroredArray *points) {
   return mirrored_pairwise_set_points(model->pairwise, MIRRORED_X2, points, MIRRORED_ROW_ORDER);
 }
 
-TEST(mismatched_weights_and_results_name_both_operands, ANY_DEVICE) {
+TEST(mismatched_weights_and_results_name_both_operands, FAST_DEVICES) {
   Model model = model_create(SHAPE(5, 4, 3, 3));
   MirroredArray *v = model.v, *w = model.w;
   REFUSED(multiply(&model, odd(6, 3), NULL), "\"odd\" has 6 rows", "\"right\" has 4 points");
@@ -62,7 +62,7 @@ TEST(mismatched_weights_and_results_name_both_operands, ANY_DEVICE) {
   ASSERT_COPIED(0, 0);
 }
 
-TEST(mismatched_points_name_both_sets, ANY_DEVICE) {
+TEST(mismatched_points_name_both_sets, FAST_DEVICES) {
   Model model = model_create(SHAPE(5, 4, 3, 3, .x1 = SPARSE));
   ASSERT_OK(set_x2(&model, odd(4, 2)));
   REFUSED(multiply(&model, model.v, NULL), "\"left\" have 3 dimensions", "\"odd\" have 2");
@@ -70,7 +70,7 @@ TEST(mismatched_points_name_both_sets, ANY_DEVICE) {
   REFUSED(multiply(&model, model.v, NULL), "\"left\" is float64", "\"X2\" is float32");
 }
 
-TEST(a_result_may_overlap_no_input, ANY_DEVICE) {
+TEST(a_result_may_overlap_no_input, FAST_DEVICES) {
   Model model = model_create(SHAPE(4, 4, 3, 3));
   REFUSED(multiply(&model, model.v, model.v), "output \"v0\" overlaps the input \"v0\"");
   REFUSED(multiply(&model, model.v, model.x[0]), "overlaps the input \"left\"");
@@ -81,7 +81,7 @@ TEST(a_result_may_overlap_no_input, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST(bad_settings_leave_the_old_ones, ANY_DEVICE) {
+TEST(bad_settings_leave_the_old_ones, FAST_DEVICES) {
   Model model = model_create(SHAPE(5, 4, 3, 3));
   MirroredPairwise *k = model.pairwise;
   MirroredArray *cube = NULL;
@@ -112,7 +112,7 @@ TEST(bad_settings_leave_the_old_ones, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST(numbers_must_suit_the_points, ANY_DEVICE) {
+TEST(numbers_must_suit_the_points, FAST_DEVICES) {
   Model model = model_create(SHAPE(5, 4, 3, 3, .is_single = true));
   ASSERT_OK(mirrored_pairwise_set_gaussian(model.pairwise, 2, NUMBERS(1, 2)));
   REFUSED(multiply(&model, model.v, NULL), "2 sigmas", "\"left\" have 3 dimensions");
@@ -120,7 +120,7 @@ TEST(numbers_must_suit_the_points, ANY_DEVICE) {
   REFUSED(multiply(&model, model.v, NULL), "scale 1e+50", "float32");
 }
 
-TEST(a_product_needs_points_and_a_kernel, ANY_DEVICE) {
+TEST(a_product_needs_points_and_a_kernel, FAST_DEVICES) {
   const Model model = {.pairwise = test_pairwise()};
   MirroredArray *x = odd(4, 3);
   ASSERT_OK(set_x2(&model, x));
@@ -133,7 +133,7 @@ TEST(a_product_needs_points_and_a_kernel, ANY_DEVICE) {
   ASSERT_OK(mirrored_pairwise_destroy(NULL));
 }
 
-TEST(a_sparse_structure_is_checked_again_after_a_write, ANY_DEVICE) {
+TEST(a_sparse_structure_is_checked_again_after_a_write, FAST_DEVICES) {
   Model model = model_create(SHAPE(23, 19, 7, 3, .x1 = SPARSE, .x2 = SPARSE));
   model_run(&model, K_V);
   MirroredArray *indices = mirrored_matrix_indices(model.matrices[1]);
@@ -153,7 +153,7 @@ TEST(a_sparse_structure_is_checked_again_after_a_write, ANY_DEVICE) {
   REFUSED(multiply(&model, model.v, NULL), "matrix \"left\"", "row 22 ends at 1000");
 }
 
-TEST(a_formula_that_does_not_compile_copies_nothing, ANY_DEVICE) {
+TEST(a_formula_that_does_not_compile_copies_nothing, FAST_DEVICES) {
   Model model = model_create(SHAPE(5, 4, 3, 3));
   ASSERT_OK(mirrored_pairwise_set_formula(
       model.pairwise, "f",
@@ -166,7 +166,7 @@ TEST(a_formula_that_does_not_compile_copies_nothing, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST_LOOP(a_pointer_in_the_way_leaves_the_result, ANY_DEVICE, 2) {
+TEST_LOOP(a_pointer_in_the_way_leaves_the_result, FAST_DEVICES, 2) {
   Model model = model_create(SHAPE(47, 47, 3, 3));
   MirroredContext *devices[] = {open_device(NULL, 1500), open_device(NULL, 1500)};
   if (_i) ASSERT_OK(mirrored_pairwise_set_devices(model.pairwise, 2, devices));

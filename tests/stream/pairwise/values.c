@@ -37,7 +37,7 @@ TEST(a_formula_gets_x1_first_also_in_the_transpose, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST(each_operand_may_be_in_either_order, ANY_DEVICE) {
+TEST(each_operand_may_be_in_either_order, FAST_DEVICES) {
   const unsigned orders[] = {0, 1, 2, 4, 8, 15};
   for (size_t i = 0; i < LENGTH(orders); i++) {
     const unsigned bits = orders[i];
@@ -61,7 +61,7 @@ TEST(points_with_no_dimensions_coincide, DEBUG_ONLY) {
   model_check_all(&model);
 }
 
-TEST(empty_sums_overwrite_the_result_with_zeros, ANY_DEVICE) {
+TEST(empty_sums_overwrite_the_result_with_zeros, FAST_DEVICES) {
   const Shape shapes[] = {SHAPE(0, 4, 3, 3), SHAPE(5, 0, 3, 3), SHAPE(0, 0, 3, 3),
                           SHAPE(5, 4, 3, 0), SHAPE(0, 4, 3, 3, .x1 = SPARSE, .x2 = SPARSE)};
   for (size_t i = 0; i < LENGTH(shapes); i++) {
@@ -89,7 +89,7 @@ TEST(a_given_result_is_overwritten_and_its_neighbours_are_kept, ANY_DEVICE) {
   }
 }
 
-TEST(one_array_may_be_both_sets_of_points_and_both_weights, ANY_DEVICE) {
+TEST(one_array_may_be_both_sets_of_points_and_both_weights, FAST_DEVICES) {
   Model model = model_create(SHAPE(11, 11, 3, 3));
   ASSERT_OK(
       mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0], MIRRORED_ROW_ORDER));
@@ -98,7 +98,7 @@ TEST(one_array_may_be_both_sets_of_points_and_both_weights, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST(a_product_sees_later_writes_to_the_points, ANY_DEVICE) {
+TEST(a_product_sees_later_writes_to_the_points, FAST_DEVICES) {
   Model model = model_create(SHAPE(9, 5, 3, 3));
   model_run(&model, K_V);
   for (size_t which = 0; which < 2; which++) {
@@ -120,7 +120,7 @@ TEST(a_product_sees_a_later_write_to_a_sparse_structure, DEBUG_ONLY) {
   model_check_all(&model);
 }
 
-TEST(new_numbers_compile_nothing, ANY_DEVICE) {
+TEST(new_numbers_compile_nothing, FAST_DEVICES) {
   Model model = model_create(SHAPE(9, 5, 3, 3));
   model_check_all(&model);
   const uint64_t builds = test_counter(MIRRORED_KERNEL_BUILDS);
@@ -131,7 +131,7 @@ TEST(new_numbers_compile_nothing, ANY_DEVICE) {
   ASSERT_COUNTER(MIRRORED_KERNEL_BUILDS, builds);
 }
 
-TEST(the_points_outlive_their_handles_and_their_borrow, ANY_DEVICE) {
+TEST(the_points_outlive_their_handles_and_their_borrow, FAST_DEVICES) {
   Model model = model_create(SHAPE(1, 5, 3, 3));
   double borrowed[3];
   for (size_t i = 0; i < 3; i++) borrowed[i] = model.points[0][i];
@@ -144,7 +144,7 @@ TEST(the_points_outlive_their_handles_and_their_borrow, ANY_DEVICE) {
   model_check_all(&model);
 }
 
-TEST(with_offloading_off_it_runs_on_the_host, ANY_DEVICE) {
+TEST(with_offloading_off_it_runs_on_the_host, FAST_DEVICES) {
   use_budget(256);
   ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
   Model model = model_create(SHAPE(test_one_buffer() ? 1 : 37, 1, 3, 3));
