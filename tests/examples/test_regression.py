@@ -22,7 +22,7 @@ class Regression(ProgramTest):
     def test_it_sees_through_the_noise_and_reads_the_points_once_for_each_product(self):
         iterations, error, [(peak, up, down)] = self.learn(DEVICE)
         self.assertLess(error, 0.1 if ON_CUDA_DOUBLE else 0.03)
-        self.assertLess(iterations, CENTRES)
+        self.assertLess(iterations, 35)
         self.assertLessEqual(peak, POINTS * 32 // 8)
         products, held_out = iterations + 1, POINTS // 10
         points = 24 * (products * POINTS + held_out + CENTRES)

@@ -1,7 +1,6 @@
 #include "stream/pairwise/tally.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "array/hold.h"
 
@@ -32,7 +31,7 @@ typedef struct Relay {
   uint64_t offered; /* pairs; 0 once they have been reported */
   bool has_ended;
   MirroredStatus status;
-  char *message;
+  char message[ERROR_BYTES];
 } Relay;
 
 bool tally_add(Tally *tally, uint64_t pairs) {
@@ -55,7 +54,7 @@ static void *run_devices(void *argument) {
   Relay *relay = argument;
   enclosure_set(relay->enclosure);
   relay->status = devices_run(relay->devices, relay->pass);
-  if (relay->status != MIRRORED_OK) relay->message = strdup(mirrored_last_error());
+  (void)snprintf(relay->message, sizeof relay->message, "%s", mirrored_last_error());
   pthread_mutex_lock(&relay->mutex);
   relay->has_ended = true;
   pthread_cond_broadcast(&relay->changed);
@@ -78,7 +77,7 @@ static MirroredStatus take_counts(Tally *tally, Relay *relay) {
   pthread_mutex_unlock(&relay->mutex);
   pthread_join(thread, NULL);
   if (relay->status == MIRRORED_OK) return MIRRORED_OK;
-  return FAIL(relay->status, "%s", relay->message ? relay->message : "a device failed");
+  return FAIL(relay->status, "%s", relay->message);
 }
 
 MirroredStatus tally_run(Tally *tally, const Devices *devices, const Pass *pass) {
@@ -91,7 +90,6 @@ MirroredStatus tally_run(Tally *tally, const Devices *devices, const Pass *pass)
   tally->relay = &relay;
   MirroredStatus status = take_counts(tally, &relay);
   tally->relay = NULL;
-  free(relay.message);
   pthread_cond_destroy(&relay.changed);
   pthread_mutex_destroy(&relay.mutex);
   return status;

@@ -92,7 +92,7 @@ TEST(compensated_and_wide_sums_beat_plain_ones, FAST_DEVICES) {
   compare_summations(0, NULL);
 }
 
-TEST(they_lose_nothing_between_blocks, ANY_DEVICE) {
+TEST(they_lose_nothing_between_blocks, FAST_DEVICES) {
   compare_summations(1, (MirroredContext *[]){open_device(NULL, 2048)});
 }
 

@@ -164,11 +164,10 @@ TEST(other_arrays_are_evicted_before_x2, FAST_DEVICES) {
 
 /* Seeded shapes and budgets, on every side of what fits. The device is not the arrays' own in every
  * other draw, nor wherever there is one buffer. */
-TEST_LOOP(any_budget_gives_the_same_values, ANY_DEVICE, 6) {
+TEST_LOOP(any_budget_gives_the_same_values, FAST_DEVICES, 6) {
   uint64_t random = (uint64_t)_i;
   const size_t draws = test_runs_on(SIMULATORS) ? 1 : test_runs_on(DEBUG_ONLY) ? 8 : 3;
-  const size_t most = test_runs_on(OCLGRIND_ONLY) ? 20 : 70;
-  const size_t budget = 20 * most + 400 + test_random(&random, 30 * most);
+  const size_t most = 70, budget = 1500 + test_random(&random, 2500);
   const bool is_home = _i % 2 && has_own_memory(open_device(NULL, 0));
   if (is_home) use_budget(budget);
   MirroredContext *device = is_home ? test_context() : open_device(NULL, budget);
@@ -187,6 +186,14 @@ TEST_LOOP(any_budget_gives_the_same_values, ANY_DEVICE, 6) {
     model_check_all(&model);
   }
   ASSERT_WITHIN_BUDGET(device, budget);
+}
+
+/* Oclgrind takes long over each launch. */
+TEST(a_few_blocks_of_each_set_have_no_race_or_overrun, OCLGRIND_ONLY) {
+  use_budget(800);
+  Model model = model_create(SHAPE(7, 11, 3, 3, ASYMMETRIC, .x2 = COLUMNS, .result = COLUMNS));
+  model_check(&model, KT_K_V_W, model_run(&model, KT_K_V_W));
+  ASSERT_WITHIN_BUDGET(test_context(), 800);
 }
 
 TEST(a_budget_too_small_for_one_row_loses_nothing, DEBUG_ONLY | ANY_CUDA) {

@@ -1,4 +1,5 @@
-/* Products on several devices. Oclgrind cannot run kernels from two threads at once. */
+/* Products on several devices. They leave out Oclgrind, whose count of work-groups is one for the
+ * whole process, so that kernels on two threads skip some. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@ pairwise_model = files('model.c') + mesh_objects
 test_programs += {
   'name': 'pairwise',
   'sources': [files('accuracy.c', 'blocking.c', 'progress.c', 'refusals.c', 'values.c'), pairwise_model],
-  'variants': {'debug': ['strategy=atomics']},
+  'variants': {'host': ['strategy=atomics']},
   'one_process': true,
 }
 

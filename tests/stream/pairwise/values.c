@@ -20,7 +20,7 @@ TEST(every_kernel_matches_on_sparse_points, DEBUG_ONLY) {
   }
 }
 
-TEST(sparse_points_match, ANY_DEVICE) {
+TEST(sparse_points_match, FAST_DEVICES) {
   Model model =
       model_create(SHAPE(23, 19, 7, 3, GAUSSIAN_BY_AXIS, .x1 = SPARSE_WIDE, .x2 = SPARSE));
   model_check_all(&model);
@@ -32,7 +32,7 @@ TEST_LOOP(sparse_points_mix_with_dense_ones, DEBUG_ONLY | ANY_CUDA, 2) {
   model_check_all(&model);
 }
 
-TEST(a_formula_gets_x1_first_also_in_the_transpose, ANY_DEVICE) {
+TEST(a_formula_gets_x1_first_also_in_the_transpose, FAST_DEVICES) {
   Model model = model_create(SHAPE(37, 21, 3, 3, ASYMMETRIC, .is_single = true));
   model_check_all(&model);
 }
@@ -76,7 +76,7 @@ TEST(empty_sums_overwrite_the_result_with_zeros, FAST_DEVICES) {
   ASSERT_COPIED(0, 0);
 }
 
-TEST(a_given_result_is_overwritten_and_its_neighbours_are_kept, ANY_DEVICE) {
+TEST(a_given_result_is_overwritten_and_its_neighbours_are_kept, FAST_DEVICES) {
   Model model = model_create(SHAPE(6, 6, 3, 3));
   for (Form form = K_V; form < FORMS; form++) {
     MirroredArray *all = test_constant_table(MIRRORED_FLOAT64, 8, 3, NAN);
