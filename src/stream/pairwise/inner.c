@@ -74,7 +74,7 @@ static void list_feeds(Inner *inner) {
     const MirroredAccess access = worker->has_sums ? MIRRORED_READ_WRITE : MIRRORED_WRITE;
     inner->feeds[SLOT_OUT] = sheet_feed(sums_of(inner), access);
     inner->feeds[SLOT_CARRY] = sheet_feed(&worker->sums_carry, access);
-    if (worker->holds_sums) {
+    if (worker->shares.keeps_rest) {
       inner->whole[SLOT_OUT] = sheet_span(&worker->sums);
       inner->whole[SLOT_CARRY] = sheet_span(&worker->sums_carry);
     }

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "array/residents.h"
 #include "stream/pairwise/totals.h"
 
 /* Progress cuts the outer pass no finer than this if it can, since its rows are what runs in
@@ -11,10 +10,6 @@
 enum { LEAST_REPORTED_ROWS = 8192 };
 
 enum { BLOCKS_FOR_A_DEVICE = 4, AMPLE_BLOCK_BYTES = 64 << 20 };
-
-size_t scratch_room(MirroredContext *context) {
-  return context->one_buffer ? residents_room(context, SIZE_MAX) : lane_room(context);
-}
 
 static bool carries(const MirroredPairwise *pairwise) {
   return pairwise->summation != MIRRORED_SUM_PLAIN;
@@ -84,7 +79,7 @@ static void list_feeds(NestRun *run, Shares common) {
 static MirroredStatus create_sums(const NestRun *run, Worker *worker, MirroredContext *device) {
   const MirroredPairwise *pairwise = run->pairwise;
   const Sheet *out = &run->nest->out;
-  MirroredContext *context = worker->holds_sums ? device : pairwise->context;
+  MirroredContext *context = worker->shares.keeps_rest ? device : pairwise->context;
   if (pairwise->devices.count > 1)
     TRY(sheet_create(context, out->array->type, out->rows, out->columns, "a device's sums",
                      &worker->sums));
@@ -94,13 +89,13 @@ static MirroredStatus create_sums(const NestRun *run, Worker *worker, MirroredCo
 }
 
 /* 0 leaves it to the pass, which suits the blocks to the devices' speeds. */
-static size_t most_outer_rows(const NestRun *run, const Load *load, Shares shares, size_t spare) {
+static size_t most_outer_rows(const NestRun *run, const Load *load, Shares shares) {
   const size_t devices = run->pairwise->devices.count;
   const size_t all =
       devices == 1 ? load->outer_rows : divide_up(load->outer_rows, BLOCKS_FOR_A_DEVICE * devices);
   if (!shares.keeps_rest) return all; /* each block costs a copy of the inner data */
   size_t most = SIZE_MAX;
-  if (load->scratch_row) most = size_max(size_min(spare, AMPLE_BLOCK_BYTES) / load->scratch_row, 1);
+  if (load->scratch_row) most = size_max(AMPLE_BLOCK_BYTES / load->scratch_row, 1);
   if (run->tally->progress) {
     const size_t inner_rows = run->pairwise->sets[nest_inner(run->nest)].sheet.rows;
     const size_t step = run->tally->step;
@@ -120,15 +115,12 @@ static MirroredStatus set_up_lane(NestRun *run, Shares common, size_t device) {
   worker->inner_lane =
       (Lane){.context = lane->context, .replicas = lane->replicas, .most_bytes = inner_bytes};
 
-  const size_t room = scratch_room(lane->context);
   lane->scratch_bytes = tiles_scratch_bytes(run->pairwise->tiles[device]) + inner_bytes;
   lane->scratch_row_bytes = load.scratch_row;
-  worker->holds_sums =
-      shares.keeps_rest && lane->scratch_bytes + load.sums + load.scratch_row <= room;
   if (run->nest->scatters) TRY(create_sums(run, worker, lane->context));
-  if (worker->holds_sums)
+  if (shares.keeps_rest)
     lane->scratch_bytes += sheet_bytes(&worker->sums) + sheet_bytes(&worker->sums_carry);
-  lane->most_rows = most_outer_rows(run, &load, shares, room - size_min(room, lane->scratch_bytes));
+  lane->most_rows = most_outer_rows(run, &load, shares);
   return MIRRORED_OK;
 }
 

@@ -26,10 +26,6 @@ static inline MirroredPoints nest_inner(const Nest *nest) {
   return nest->outer == MIRRORED_X1 ? MIRRORED_X2 : MIRRORED_X1;
 }
 
-/* For arrays that the work makes in that context. Unlike lane_room, it heeds the budget of a device
- * that shares the host's memory. */
-size_t scratch_room(MirroredContext *context);
-
 /* For these two, the points are refreshed and each device's tiles are prepared. */
 Shares nest_shares(const MirroredPairwise *pairwise, const Nest *nest, size_t device);
 MirroredStatus nest_run(MirroredPairwise *pairwise, const Nest *nest, Tally *tally);
@@ -46,7 +42,6 @@ typedef struct {
   Lane inner_lane;
   Sheet gathered, gathered_carry; /* scratch for the rows of an outer block */
   Sheet sums, sums_carry;         /* the sums of an only device are the nest's out instead */
-  bool holds_sums;                /* they are arrays of its own context, and not feeds */
   bool has_sums;                  /* from an earlier block */
 } Worker;
 

@@ -133,7 +133,7 @@ static MirroredStatus prepare_tiles(const Request *request) {
       .transposes = request->is_normal};
   for (size_t i = 0; i < pairwise->devices.count; i++) {
     MirroredContext *context = pairwise->devices.lanes[i].context;
-    const size_t allowance = size_min(scratch_room(context) / SCRATCH_SHARE, TILES_AMPLE_SCRATCH);
+    const size_t allowance = size_min(lane_room(context) / SCRATCH_SHARE, TILES_AMPLE_SCRATCH);
     TRY_IN(tiles_prepare(&pairwise->tiles[i], context, &problem, allowance), "on %s",
            context->resource);
   }

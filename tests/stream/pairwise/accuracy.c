@@ -102,7 +102,7 @@ TEST(they_lose_nothing_between_devices, FAST_DEVICES) {
                      (MirroredContext *[]){open_device(in_turns, 2048), open_device(NULL, 2048)});
 }
 
-TEST(a_compensated_float64_sum_beats_a_plain_one, DEBUG_ONLY) {
+TEST(float64_sums_are_compensated_where_nothing_is_wider, DEBUG_ONLY) {
   MirroredPairwise *pairwise = gaussian(TEST_DOUBLES(7), TEST_DOUBLES(7, 7, 7), 1);
   MirroredArray *v = TEST_DOUBLES(1, 0x1p60, -0x1p60);
   for (MirroredSummation kind = MIRRORED_SUM_COMPENSATED; kind <= MIRRORED_SUM_WIDE; kind++) {

@@ -16,14 +16,9 @@ static Traffic traffic_now(void) {
 static Traffic measure(const Model *model, Form form) {
   const Traffic before = traffic_now();
   model_check(model, form, model_run(model, form));
-  if (!test_one_buffer()) ASSERT_WITHIN_BUDGET(test_context(), BUDGET);
+  ASSERT_WITHIN_BUDGET(test_context(), BUDGET);
   const Traffic after = traffic_now();
   return (Traffic){after.up - before.up, after.down - before.down};
-}
-
-/* With one buffer, a budget would limit the arrays themselves. */
-static void open_with_budget(void) {
-  if (has_own_memory(open_device(NULL, 0))) use_budget(BUDGET);
 }
 
 #define ASSERT_TRAFFIC(traffic, to_device, to_host)                                           \
@@ -49,7 +44,7 @@ TEST_LOOP(with_everything_resident_nothing_is_copied_or_allocated, FAST_DEVICES,
 }
 
 TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, FAST_DEVICES, FORMS) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 701, m = 11;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const size_t streamed = n * ROW * (_i >= KT_W ? 2 : 1), kept = m * ROW * (_i == KT_W ? 1 : 2);
@@ -61,7 +56,7 @@ TEST_LOOP(a_large_x1_crosses_once_and_x2_stays, FAST_DEVICES, FORMS) {
 }
 
 TEST_LOOP(a_large_x2_crosses_once_for_each_visit_and_x1_stays, FAST_DEVICES, FORMS) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 11, m = 701;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const size_t streamed = m * ROW * (_i == K_V ? 2 : _i == KT_W ? 1 : 3);
@@ -79,7 +74,7 @@ static size_t most_blocks(size_t n, size_t fed_row, size_t scratch_row) {
 }
 
 TEST(where_neither_fits_x2_crosses_once_for_each_large_block_of_x1, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 347, m = 353;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const Traffic traffic = measure(&model, K_V);
@@ -89,7 +84,7 @@ TEST(where_neither_fits_x2_crosses_once_for_each_large_block_of_x1, FAST_DEVICES
 }
 
 TEST(a_result_that_does_not_fit_passes_through_while_x1_crosses_once, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 347, m = 353;
   Model model = model_create(SHAPE(n, m, 3, 3));
   const Traffic traffic = measure(&model, KT_K_V_W);
@@ -118,7 +113,7 @@ TEST(x1_stays_where_only_the_result_does_not_fit, DEBUG_ONLY) {
 }
 
 TEST(columns_cross_as_rows_do, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 701, m = 11;
   Model model = model_create(
       SHAPE(n, m, 3, 3, .x1 = COLUMNS, .x2 = COLUMNS, .weights = COLUMNS, .result = COLUMNS));
@@ -127,7 +122,7 @@ TEST(columns_cross_as_rows_do, FAST_DEVICES) {
 }
 
 TEST(centres_that_are_a_view_of_x1_stay_while_it_passes, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 701, m = 11;
   Model model = model_create(SHAPE(n, m, 3, 3));
   ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, test_view(model.x[0], 5, m),
@@ -139,7 +134,7 @@ TEST(centres_that_are_a_view_of_x1_stay_while_it_passes, FAST_DEVICES) {
 }
 
 TEST(one_set_of_points_on_both_sides_needs_room_once, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 101;
   Model model = model_create(SHAPE(n, n, 3, 3));
   ASSERT_OK(
@@ -152,7 +147,7 @@ TEST(one_set_of_points_on_both_sides_needs_room_once, FAST_DEVICES) {
 }
 
 TEST(other_arrays_are_evicted_before_x2, FAST_DEVICES) {
-  open_with_budget();
+  use_budget(BUDGET);
   const size_t n = 701, m = 11;
   Model model = model_create(SHAPE(n, m, 3, 3));
   measure(&model, KT_K_V);
@@ -163,12 +158,12 @@ TEST(other_arrays_are_evicted_before_x2, FAST_DEVICES) {
 }
 
 /* Seeded shapes and budgets, on every side of what fits. The device is not the arrays' own in every
- * other draw, nor wherever there is one buffer. */
+ * other draw. */
 TEST_LOOP(any_budget_gives_the_same_values, FAST_DEVICES, 6) {
   uint64_t random = (uint64_t)_i;
   const size_t draws = test_runs_on(SIMULATORS) ? 1 : test_runs_on(DEBUG_ONLY) ? 8 : 3;
   const size_t most = 70, budget = 1500 + test_random(&random, 2500);
-  const bool is_home = _i % 2 && has_own_memory(open_device(NULL, 0));
+  const bool is_home = _i % 2;
   if (is_home) use_budget(budget);
   MirroredContext *device = is_home ? test_context() : open_device(NULL, budget);
   for (size_t draw = 0; draw < draws; draw++) {

@@ -26,7 +26,7 @@ TEST(sparse_points_match, FAST_DEVICES) {
   model_check_all(&model);
 }
 
-TEST_LOOP(sparse_points_mix_with_dense_ones, DEBUG_ONLY | ANY_CUDA, 2) {
+TEST_LOOP(sparse_points_mix_with_dense_ones, DEBUG_ONLY, 2) {
   Model model = model_create(SHAPE(23, 19, 7, 3, ASYMMETRIC, .is_single = true,
                                    .x1 = _i ? COLUMNS : SPARSE, .x2 = _i ? SPARSE : ROWS));
   model_check_all(&model);
@@ -147,7 +147,7 @@ TEST(the_points_outlive_their_handles_and_their_borrow, FAST_DEVICES) {
 TEST(with_offloading_off_it_runs_on_the_host, FAST_DEVICES) {
   use_budget(256);
   ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
-  Model model = model_create(SHAPE(test_one_buffer() ? 1 : 37, 1, 3, 3));
+  Model model = model_create(SHAPE(37, 1, 3, 3));
   model_check(&model, K_V, model_run(&model, K_V));
   ASSERT_COPIED(0, 0);
 }
