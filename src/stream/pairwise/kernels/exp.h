@@ -37,29 +37,29 @@ MIRRORED_FUNCTION double mirrored_near_one_double(double f) {
  *
  * mirrored_exp_T is C's exp, over its whole range. Beyond `most` the result is 0 or infinite. ln 2
  * is in two parts, of which n times the first is exact, and 2^n is in two that are both normal. */
-#define MIRRORED_EXPONENTIALS(T, Bits, fraction_bits, most, log2_e, ln2_high, ln2_low)        \
-  MIRRORED_FUNCTION T mirrored_power_##T(T shifted) {                                         \
-    union {                                                                                   \
-      T value;                                                                                \
-      Bits bits;                                                                              \
-    } power = {shifted};                                                                      \
-    power.bits <<= fraction_bits;                                                             \
-    return power.value;                                                                       \
-  }                                                                                           \
-  MIRRORED_FUNCTION T mirrored_decay_##T(T a, T rate, T reach) {                              \
-    const T shifted = MIRRORED_SHIFT_##T - rate * a;                                          \
-    const T rest = (MIRRORED_SHIFT_##T - shifted) - rate * a;                                 \
-    const T value = mirrored_near_one_##T(rest) * mirrored_power_##T(shifted);                \
-    return a > reach ? 0 : value;                                                             \
-  }                                                                                           \
-  MIRRORED_FUNCTION T mirrored_exp_##T(T x) {                                                 \
-    const T n = (x * log2_e + MIRRORED_SHIFT_##T) - MIRRORED_SHIFT_##T;                       \
-    const T rest = (x - n * ln2_high) - n * ln2_low;                                          \
-    const T half_shifted = n * (T)0.5F + MIRRORED_SHIFT_##T;                                  \
-    const T other_shifted = n - (half_shifted - MIRRORED_SHIFT_##T) + MIRRORED_SHIFT_##T;     \
-    const T value = mirrored_near_one_##T(rest * log2_e) * mirrored_power_##T(half_shifted) * \
-                    mirrored_power_##T(other_shifted);                                        \
-    return x < -most ? 0 : x > most ? (T)INFINITY : value;                                    \
+#define MIRRORED_EXPONENTIALS(T, Bits, fraction_bits, most, log2_e, ln2_high, ln2_low)          \
+  MIRRORED_FUNCTION T mirrored_power_##T(T shifted) {                                           \
+    union {                                                                                     \
+      T value;                                                                                  \
+      Bits bits;                                                                                \
+    } power = {shifted};                                                                        \
+    power.bits <<= (fraction_bits);                                                             \
+    return power.value;                                                                         \
+  }                                                                                             \
+  MIRRORED_FUNCTION T mirrored_decay_##T(T a, T rate, T reach) {                                \
+    const T shifted = MIRRORED_SHIFT_##T - rate * a;                                            \
+    const T rest = (MIRRORED_SHIFT_##T - shifted) - rate * a;                                   \
+    const T value = mirrored_near_one_##T(rest) * mirrored_power_##T(shifted);                  \
+    return a > reach ? 0 : value;                                                               \
+  }                                                                                             \
+  MIRRORED_FUNCTION T mirrored_exp_##T(T x) {                                                   \
+    const T n = (x * (log2_e) + MIRRORED_SHIFT_##T) - MIRRORED_SHIFT_##T;                       \
+    const T rest = (x - n * (ln2_high)) - n * (ln2_low);                                        \
+    const T half_shifted = n * (T)0.5F + MIRRORED_SHIFT_##T;                                    \
+    const T other_shifted = n - (half_shifted - MIRRORED_SHIFT_##T) + MIRRORED_SHIFT_##T;       \
+    const T value = mirrored_near_one_##T(rest * (log2_e)) * mirrored_power_##T(half_shifted) * \
+                    mirrored_power_##T(other_shifted);                                          \
+    return x < -(most) ? 0 : x > (most) ? (T)INFINITY : value;                                  \
   }
 
 MIRRORED_EXPONENTIALS(float, uint32_t, 23, 105, 1.44269504F, 0x1.62e4p-1F, 0x1.7f7d1cp-20F)
