@@ -62,7 +62,6 @@ static const Token *end_of_item(const Token *token, const Token *close) {
 
 /* The first token of what a parameter stands for, or NULL if the word is none. */
 static const Token *find_argument(const Call *call, const Token *word) {
-  if (!call || !call->arguments) return NULL;
   const Token *parameters = call->macro->parameters;
   const Token *close = call->arguments->last;
   const Token *argument = call->arguments + 1;
@@ -102,7 +101,7 @@ static void expand(Preview *preview, const Token *token, const Token *end, const
   if (++preview->nesting > MAX_NESTING) preview->steps_left = 0;
   for (; token < end && preview->steps_left; token++) {
     preview->steps_left -= size_min(preview->steps_left, 1 + token->length / 8);
-    const Token *argument = find_argument(call, token);
+    const Token *argument = call && call->arguments ? find_argument(call, token) : NULL;
     const Macro *macro = find_macro(preview, token);
     bool has_arguments = token + 1 < end && token_is(token + 1, "(");
     if (argument) {

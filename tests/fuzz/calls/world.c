@@ -46,8 +46,8 @@ UNCOVERED void region_check(Region region, const void *memory) {
   for (size_t i = 0, count = region_count(region); i < count; i++) {
     const double found = region.store->type == MIRRORED_INT32 ? ((const int32_t *)memory)[i]
                                                               : ((const double *)memory)[i];
-    CHECK(found == values[i], "element %zu of the storage is %.17g, not %.17g", region.first + i, found,
-          values[i]);
+    CHECK(found == values[i], "element %zu of the storage is %.17g, not %.17g", region.first + i,
+          found, values[i]);
   }
 }
 

@@ -185,7 +185,7 @@ void step_zero_rows(World *world), step_diagonal(World *world);
 void step_pin(World *world), step_stream(World *world);
 
 /* For the end of a sequence. */
-void pointer_release(World *world, Pointer *pointer);
+void pointer_release(World *world, Pointer *held);
 void array_check(World *world, const Array *array);
 void array_destroy(World *world, Array *array);
 
