@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "embedded.h"
+#include "ranks.h"
 #include "try.h"
 
 #include <math.h>
@@ -105,8 +106,12 @@ static void destroy(Cg *cg) {
   mirrored_dat_destroy(cg->p);
 }
 
-/* An expression reduces over this rank's rows only. One collective completes all its results. */
+/* An expression reduces over this rank's rows only. One collective completes all its results, on
+ * the host. */
 static MirroredStatus combine(const Cg *cg) {
+  if (rank_count() == 1) return MIRRORED_OK;
+  TRY(mirrored_array_prefetch(cg->sums, MIRRORED_HOST));
+  TRY(mirrored_array_prefetch(cg->residual, MIRRORED_HOST));
   MirroredArray *const results[] = {cg->sums, cg->residual};
   const MirroredAccess accesses[] = {MIRRORED_INC, MIRRORED_MAX};
   return mirrored_set_combine(cg->system->part->nodes, 2, results, accesses);
@@ -117,10 +122,12 @@ static MirroredStatus iterate(Cg *cg) {
   TRY(system_multiply(cg->system, cg->p, cg->q));
   TRY(mirrored_expression_run(cg->measure));
   TRY(combine(cg));
+  TRY(mirrored_array_prefetch(cg->sums, MIRRORED_ACTIVE));
   return mirrored_expression_run(cg->step);
 }
 
 static MirroredStatus read_residual(const Cg *cg, Outcome *outcome) {
+  TRY(mirrored_array_prefetch(cg->residual, MIRRORED_HOST));
   TRY(mirrored_array_read(cg->residual, sizeof outcome->residual, &outcome->residual));
   outcome->converged = outcome->residual <= TOLERANCE;
   return MIRRORED_OK;
@@ -137,6 +144,20 @@ static MirroredStatus prepare(Cg *cg, Outcome *outcome) {
   return read_residual(cg, outcome);
 }
 
+static MirroredStatus advance(Cg *cg, Outcome *outcome) {
+  for (int i = 0; i < ITERATIONS_PER_READ; i++) TRY(iterate(cg));
+  outcome->iterations += ITERATIONS_PER_READ;
+  return read_residual(cg, outcome);
+}
+
+/* Fails if it would copy any array that it does not prefetch. */
+static MirroredStatus advance_without_copies(Cg *cg, Outcome *outcome) {
+  TRY(mirrored_context_forbid_copies_begin(cg->context));
+  MirroredStatus status = advance(cg, outcome);
+  mirrored_context_forbid_copies_end(cg->context);
+  return status;
+}
+
 static MirroredStatus converge(Cg *cg, Outcome *outcome) {
   /* Without rounding, one iteration for each node would do. */
   const size_t most_iterations = 10000 + 20 * cg->system->part->whole_node_count;
@@ -150,9 +171,9 @@ static MirroredStatus converge(Cg *cg, Outcome *outcome) {
                     outcome->residual, TOLERANCE);
       shown = seconds_now();
     }
-    for (int i = 0; i < ITERATIONS_PER_READ; i++) TRY(iterate(cg));
-    outcome->iterations += ITERATIONS_PER_READ;
-    TRY(read_residual(cg, outcome));
+    /* On several ranks the check costs collectives, so the first iterations stand for the rest. */
+    bool checks = rank_count() == 1 || !outcome->iterations;
+    TRY(checks ? advance_without_copies(cg, outcome) : advance(cg, outcome));
   }
   return outcome_end(outcome, cg->context);
 }

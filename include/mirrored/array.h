@@ -99,6 +99,12 @@ MIRRORED_API size_t mirrored_array_count(const MirroredArray *array);
 
 MIRRORED_API MirroredAvailability mirrored_array_availability(const MirroredArray *array);
 
+/* How many of the array's bytes an acquire with that side and access would copy now. Other arrays
+ * that it would evict are not counted. */
+MIRRORED_API MirroredStatus mirrored_array_bytes_to_copy(const MirroredArray *array,
+                                                         MirroredSide side, MirroredAccess access,
+                                                         size_t *bytes);
+
 /* Grows with every write by any route, to this array or to one that shares its storage. */
 MIRRORED_API uint64_t mirrored_array_version(const MirroredArray *array);
 

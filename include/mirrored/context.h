@@ -43,6 +43,13 @@ MIRRORED_API MirroredStatus mirrored_context_synchronize(MirroredContext *contex
 MIRRORED_API MirroredStatus mirrored_context_set_offloading(MirroredContext *context, bool on);
 MIRRORED_API bool mirrored_context_offloading(const MirroredContext *context);
 
+/* Between these, on every thread, a call that would copy one of the application's arrays between
+ * the sides gives FORBIDDEN and changes nothing. mirrored_array_prefetch and mirrored_array_drop
+ * still copy, and so do the library's own tables, halo rows and scalar results. Regions nest. With
+ * distributed sets, all ranks must be inside one or outside at each collective call. */
+MIRRORED_API MirroredStatus mirrored_context_forbid_copies_begin(MirroredContext *context);
+MIRRORED_API MirroredStatus mirrored_context_forbid_copies_end(MirroredContext *context);
+
 typedef enum {
   MIRRORED_BYTES_TO_DEVICE,    /* every host-to-device copy: arrays, maps, plans, halo buffers */
   MIRRORED_BYTES_TO_HOST,      /* every device-to-host copy, reduction results included */

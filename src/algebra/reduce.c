@@ -1,6 +1,7 @@
 /* Reductions. Each ends in an array of one element on the active side; one that returns a value
  * then reads that array. */
 #include "algebra/builtin.h"
+#include "array/ban.h"
 
 typedef struct {
   const char *operation;
@@ -64,6 +65,7 @@ static MirroredStatus reduce(MirroredReduction op, const MirroredArray *x, const
   TRY(find_result_type(op, x, &type));
   MirroredArray *cell = NULL;
   TRY(mirrored_array_create(array_context(x), type, 0, NULL, &cell));
+  mirrored_private_mark_internal(cell);
   Number number = {0};
   MirroredStatus status = reduce_into(op, x, y, cell);
   if (status == MIRRORED_OK) status = mirrored_array_read(cell, type_info(type)->size, &number);

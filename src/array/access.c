@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "array/array.h"
+#include "array/ban.h"
 #include "array/coherence.h"
 #include "array/residents.h"
 
@@ -59,10 +60,15 @@ MirroredStatus span_allocate(Span span, MirroredSide side) {
   return range_is_empty(span.range) ? MIRRORED_OK : allocate(span.storage, side, false);
 }
 
+static MirroredStatus prefetch_unless_forbidden(Storage *storage, const Hold *hold) {
+  TRY(ban_check(storage, hold->range, hold->side));
+  return coherence_prefetch(storage, hold);
+}
+
 MirroredStatus span_prefetch(Span span, MirroredSide side) {
   if (range_is_empty(span.range)) return MIRRORED_OK;
   Hold hold = {.range = span.range, .side = side, .access = MIRRORED_READ};
-  return run_step(span.storage, hold, coherence_prefetch);
+  return run_step(span.storage, hold, prefetch_unless_forbidden);
 }
 
 void span_lose(Span span, const char *name) {

@@ -55,6 +55,7 @@ MirroredStatus mirrored_array_create(MirroredContext *context, MirroredType type
   made->span.range.end = count * type_info(type)->size;
   MirroredStatus status = storage_create(context, made->span.range.end, &made->span.storage);
   if (status == MIRRORED_OK) {
+    made->span.storage->is_internal = false;
     *array = made;
   } else {
     free_handle(made);

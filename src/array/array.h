@@ -32,6 +32,10 @@ MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredA
 MirroredStatus array_show(const MirroredArray *like, size_t rows, MirroredContext *context,
                           Span span, MirroredArray **part);
 
+/* As mirrored_array_create_from, for a table of the library's own; see ban.h. */
+MirroredStatus array_create_table(MirroredContext *context, MirroredType type, int ndim,
+                                  const size_t *shape, const void *data, MirroredArray **table);
+
 /* Drops the owner's reference to an ARRAY_PART. NULL is fine. */
 void array_release_part(MirroredArray *part);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "array/array.h"
+#include "array/ban.h"
 #include "array/coherence.h"
 
 /* ---- Adopting ---- */
@@ -127,6 +128,7 @@ static MirroredStatus take_back(Storage *storage, const Hold *hold, Block *block
   bool has_device = !storage->one_buffer && (storage->borrowed & MIRRORED_DEVICE);
   Hold on_device = *hold;
   on_device.side = MIRRORED_DEVICE;
+  if (has_host || has_users) TRY(ban_check(storage, hold->range, MIRRORED_HOST));
   if (has_device) TRY(coherence_prepare(storage, &on_device));
   if (has_host || has_users) TRY(coherence_prepare(storage, hold));
   if (has_host && has_users) TRY(replace_host(storage, &blocks[0]));

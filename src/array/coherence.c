@@ -1,5 +1,6 @@
 #include "array/coherence.h"
 
+#include "array/ban.h"
 #include "array/residents.h"
 #include "base/trace.h"
 
@@ -131,6 +132,7 @@ static MirroredStatus check_guard(Storage *storage, const Hold *hold) {
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
   if (range_is_empty(hold->range)) return MIRRORED_OK;
   bool reads = hold->access != MIRRORED_WRITE;
+  if (reads && ban_covers(storage)) TRY(ban_check(storage, hold->range, hold->side));
   TRY(check_guard(storage, hold));
   TRY(coherence_allocate(storage, hold->side));
   if (hold->side == MIRRORED_HOST) wait_for_host(storage); /* before filling in zeros */

@@ -36,7 +36,7 @@ void coherence_discard(Storage *storage, Range range);
  */
 MirroredStatus coherence_allocate(Storage *storage, MirroredSide side);
 
-/* Starts the copies to the hold's side, and waits for nothing. */
+/* Starts the copies to the hold's side, whatever is forbidden, and waits for nothing. */
 MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold);
 
 /* Starts the copies to the hold's side, and marks the other as stale. Not for one buffer. */

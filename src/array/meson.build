@@ -2,6 +2,7 @@ library_sources += files(
   'access.c',
   'array.c',
   'availability.c',
+  'ban.c',
   'borrow.c',
   'coherence.c',
   'ghosts.c',

@@ -1,5 +1,6 @@
 #include "array/residents.h"
 
+#include "array/ban.h"
 #include "array/coherence.h"
 
 /* Whether this thread's last shortage may pass by itself. */
@@ -74,7 +75,14 @@ static Claim examine(Storage *storage) {
   return claim;
 }
 
-size_t residents_room(MirroredContext *context, size_t enough) {
+/* Under its lock: what its eviction would copy, if that is forbidden. */
+static Shortfall forbidden_bytes(const Storage *storage) {
+  if (!ban_covers(storage)) return (Shortfall){0};
+  return storage_shortfall(storage, storage_range(storage), MIRRORED_HOST,
+                           MIRRORED_HOST | STATE_ZERO);
+}
+
+static size_t count_room(MirroredContext *context, size_t enough, bool heeds_ban) {
   Residents *residents = &context->residents;
   Pool *pool = &context->pools[side_index(MIRRORED_DEVICE)];
   if (pool->limit == OPTION_UNSET) return SIZE_MAX;
@@ -83,16 +91,43 @@ size_t residents_room(MirroredContext *context, size_t enough) {
   room += residents->unsettled;
   for (Storage *storage = residents->oldest; storage && room < enough; storage = storage->newer) {
     Claim claim = examine(storage);
+    bool stays =
+        claim == CLAIM_NONE ? heeds_ban && forbidden_bytes(storage).bytes : claim == CLAIM_LASTING;
     if (claim == CLAIM_NONE) lock_give(&storage->lock);
-    if (claim != CLAIM_LASTING) room += storage->resident_bytes;
+    if (!stays) room += storage->resident_bytes;
   }
   lock_give(&residents->lock);
   return size_min(room, pool->limit);
 }
 
+size_t residents_room(MirroredContext *context, size_t enough) {
+  return count_room(context, enough, false);
+}
+
+/* Names the oldest that only a ban keeps on the device. With none, it gives `otherwise`. */
+static MirroredStatus refuse_eviction(Residents *residents, MirroredStatus otherwise) {
+  MirroredStatus status = MIRRORED_OK;
+  lock_take(&residents->lock);
+  for (Storage *storage = residents->oldest; storage && !status; storage = storage->newer) {
+    if (examine(storage) != CLAIM_NONE) continue;
+    status = ban_refuse(forbidden_bytes(storage),
+                        "raise memory=, or call mirrored_array_drop on what the device can spare");
+    if (status != MIRRORED_OK) error_prefix("evicting array \"%s\"", name_label(storage->name));
+    lock_give(&storage->lock);
+  }
+  lock_give(&residents->lock);
+  return status == MIRRORED_OK ? otherwise : status;
+}
+
+MirroredStatus residents_check_ban(MirroredContext *context, size_t more) {
+  if (!context_forbids_copies(context) || count_room(context, more, true) >= more)
+    return MIRRORED_OK;
+  return refuse_eviction(&context->residents, MIRRORED_OK);
+}
+
 MirroredStatus residents_check_room(MirroredContext *context, size_t held, size_t more) {
   size_t room = residents_room(context, more);
-  if (room >= more) return MIRRORED_OK;
+  if (room >= more) return residents_check_ban(context, more);
   size_t budget = context->pools[side_index(MIRRORED_DEVICE)].limit;
   size_t anchored = budget - size_min(room + held, budget);
   if (!anchored)
@@ -112,8 +147,13 @@ static Storage *find_victim(Residents *residents, uint64_t changes) {
   lock_take(&residents->lock);
   is_contended = residents->unsettled || residents->changes != changes;
   Storage *storage = residents->oldest;
-  for (Claim claim; storage && (claim = examine(storage)) != CLAIM_NONE; storage = storage->newer)
+  for (; storage; storage = storage->newer) {
+    Claim claim = examine(storage);
     is_contended |= claim == CLAIM_PASSING;
+    if (claim != CLAIM_NONE) continue;
+    if (!forbidden_bytes(storage).bytes) break;
+    lock_give(&storage->lock);
+  }
   lock_give(&residents->lock);
   if (storage) is_contended = false;
   return storage;
@@ -168,7 +208,7 @@ MirroredStatus residents_admit(Storage *storage) {
     MirroredStatus status = try_to_admit(storage, &changes);
     if (status != MIRRORED_ERROR_MEMORY) return status;
     Storage *victim = find_victim(&context->residents, changes);
-    if (!victim) return status;
+    if (!victim) return is_contended ? status : refuse_eviction(&context->residents, status);
     TRY(evict_and_unlock(victim));
   }
 }

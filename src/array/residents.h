@@ -1,5 +1,6 @@
 /* The storages whose device side comes from the pool and can be given up, in the order of their
- * last use there. When memory is short, the oldest that nothing holds is evicted.
+ * last use there. When memory is short, the oldest that nothing holds is evicted, passing over
+ * those whose copy to the host is forbidden.
  *
  * The list's lock is taken under a storage's. Under it, another storage's lock is only tried. */
 #ifndef ARRAY_RESIDENTS_H
@@ -24,6 +25,10 @@ size_t residents_room(MirroredContext *context, size_t enough);
 /* MEMORY, with nothing evicted, unless `more` bytes can be had beside those that the caller holds.
  */
 MirroredStatus residents_check_room(MirroredContext *context, size_t held, size_t more);
+
+/* FORBIDDEN if `more` bytes can be had only by an eviction whose copy is forbidden. The function
+ * above checks this too. */
+MirroredStatus residents_check_ban(MirroredContext *context, size_t more);
 
 /* Whether status is for want of memory that another thread was using. If so this waits a little,
  * and the caller should try again. It must have let go of all that it held. */

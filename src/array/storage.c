@@ -39,6 +39,7 @@ MirroredStatus storage_create(MirroredContext *context, size_t bytes, Storage **
   if (!made) return FAIL_HOST_MEMORY("an array");
   Storage fresh = {.one_buffer = context->one_buffer,
                    .is_guarded = context_device(context)->backend->protect != NULL,
+                   .is_internal = true,
                    .context = context,
                    .bytes = bytes,
                    .references = 1,

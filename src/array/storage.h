@@ -36,8 +36,9 @@ typedef struct Ghosts Ghosts;
 
 typedef struct Storage {
   Lock lock;
-  bool one_buffer; /* both blocks are the same one */
-  bool is_guarded; /* see guard.h */
+  bool one_buffer;  /* both blocks are the same one */
+  bool is_guarded;  /* see guard.h */
+  bool is_internal; /* not the application's data, so no ban covers it; see ban.h */
   MirroredContext *context;
   size_t bytes;
   char *name;
@@ -70,7 +71,7 @@ typedef struct Storage {
   struct Storage *next_spare;
 } Storage;
 
-/* All zeros, with one reference and no memory yet. */
+/* All zeros and internal, with one reference and no memory yet. */
 MirroredStatus storage_create(MirroredContext *context, size_t bytes, Storage **storage);
 
 /* These two take the lock. Releasing NULL is fine. */

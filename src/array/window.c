@@ -25,6 +25,7 @@ static MirroredStatus make_storage(Window *window, MirroredContext *context) {
   TRY(storage_create(context, range_size(hold->range), &window->storage));
   Storage *storage = window->storage;
   storage->one_buffer &= context_device(context)->properties.shares_any_memory;
+  storage->is_internal = window->source->is_internal;
   if (window->source->name) TRY(name_assign(&storage->name, window->source->name));
   if (storage->one_buffer) storage->availability.first = STATE_BOTH;
   if (storage->one_buffer || hold->access == MIRRORED_WRITE) return MIRRORED_OK;
@@ -81,6 +82,7 @@ static MirroredStatus detach(Storage *storage, bool was_written, bool is_kept) {
     return FAIL(MIRRORED_ERROR_BUSY, "a pointer to a block of it is still held");
   }
   Hold home = {.range = storage_range(storage), .side = MIRRORED_HOST, .access = MIRRORED_READ};
+  storage->is_internal |= was_written; /* that must get home, even if a ban has begun since */
   MirroredStatus status = was_written ? coherence_prepare(storage, &home) : MIRRORED_OK;
   block_destroy(storage_swap_block(storage, MIRRORED_HOST, NULL));
   if (!is_kept) residents_dismiss(storage);

@@ -20,6 +20,7 @@ struct MirroredContext {
   char resource[64];
   Counters counters;
   atomic_bool offloading;
+  atomic_size_t bans; /* open regions; see array/ban.h */
 
   /* These three are by side_index. On the host backend, both executors are the same one. */
   Executor *executors[2];
@@ -52,6 +53,10 @@ static inline size_t context_largest_buffer(const MirroredContext *context) {
 static inline MirroredSide context_active_side(const MirroredContext *context) {
   return atomic_load_explicit(&context->offloading, memory_order_relaxed) ? MIRRORED_DEVICE
                                                                           : MIRRORED_HOST;
+}
+
+static inline bool context_forbids_copies(const MirroredContext *context) {
+  return atomic_load_explicit(&context->bans, memory_order_relaxed) != 0;
 }
 
 /* Turns MIRRORED_ACTIVE into the side that it means, and refuses what is no side. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "array/ban.h"
 #include "array/coherence.h"
 #include "array/residents.h"
 
@@ -134,10 +135,20 @@ static MirroredStatus allocate_all(const Job *job) {
   return MIRRORED_OK;
 }
 
-static MirroredStatus hold_with_memory(Job *job) {
+MirroredStatus job_check_ban(const Job *job) {
+  for (size_t i = 0; context_forbids_copies(job->context) && i < job->count; i++) {
+    const Operand *operand = &job->operands[i];
+    if (operand->hold.access != MIRRORED_WRITE)
+      TRY(span_check_ban((Span){operand->storage, operand->hold.range}, job->side, operand->name));
+  }
+  return MIRRORED_OK;
+}
+
+static MirroredStatus hold_with_memory(Job *job, bool will_copy) {
   for (unsigned attempts = 0;;) {
     TRY(hold_all(job));
-    MirroredStatus status = job->needs_memory ? allocate_all(job) : MIRRORED_OK;
+    MirroredStatus status = will_copy ? job_check_ban(job) : MIRRORED_OK;
+    if (status == MIRRORED_OK && job->needs_memory) status = allocate_all(job);
     if (status == MIRRORED_OK) return MIRRORED_OK;
     let_go(job, job->count, false);
     if (residents_should_retry(status, &attempts)) continue;
@@ -147,13 +158,13 @@ static MirroredStatus hold_with_memory(Job *job) {
 }
 
 MirroredStatus job_rehearse(Job *job, bool allocates) {
-  TRY(allocates ? hold_with_memory(job) : hold_all(job));
+  TRY(allocates ? hold_with_memory(job, false) : hold_all(job));
   let_go(job, job->count, false);
   return MIRRORED_OK;
 }
 
 MirroredStatus job_begin(Job *job) {
-  TRY(hold_with_memory(job));
+  TRY(hold_with_memory(job, true));
   for (size_t i = 0; i < job->count; i++) {
     MirroredStatus status = prepare(job, i);
     if (status != MIRRORED_OK) return job_end(job, status);

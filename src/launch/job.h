@@ -64,6 +64,9 @@ MirroredStatus job_begin(Job *job);
  * `allocates`, for want of memory. It copies and changes nothing. */
 MirroredStatus job_rehearse(Job *job, bool allocates);
 
+/* Needs no hold: fails as job_begin would for a copy that is forbidden. */
+MirroredStatus job_check_ban(const Job *job);
+
 /* On the host, from job_begin on: where operand i is, or NULL if it is empty. */
 static inline void *job_address(const Job *job, size_t i) {
   return job->buffers[i] ? (char *)job->buffers[i] + job->offsets[i] : NULL;

@@ -2,6 +2,7 @@ library_sources += files(
   'adapter.c',
   'blocked.c',
   'call.c',
+  'clearance.c',
   'constants.c',
   'course.c',
   'directives.c',

@@ -84,9 +84,9 @@ typedef struct {
  * Feeds that are the same span with the same rows share their pieces. Otherwise a feed that is
  * written overlaps no other, or the pass may give MEMORY.
  *
- * A pointer in the way, and MEMORY with the bytes that one row needs, come before anything is
- * written. After a later failure, the message says which feeds are unspecified. With one lane, no
- * progress and nothing that has to leave the device, it does not wait for the work. */
+ * A pointer in the way, FORBIDDEN, and MEMORY with the bytes that one row needs, come before
+ * anything is written. After a later failure, the message says which feeds are unspecified. With
+ * one lane, no progress and nothing that has to leave the device, it does not wait for the work. */
 MirroredStatus pass_run(const Pass *pass, const Lane *lane);
 
 #endif

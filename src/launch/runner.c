@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "launch/clearance.h"
 #include "launch/replicas.h"
 #include "launch/staging.h"
 
@@ -27,6 +28,7 @@ static MirroredStatus close_wholes(Runner *runner) {
 }
 
 static MirroredStatus settle(Runner *runner) {
+  TRY(clearance_of_lane(runner->course, runner->lane, &runner->placement));
   Job job;
   job_init(&job, runner->lane->context, runner->side);
   for (size_t i = 0; i < feed_count(runner); i++) {
@@ -40,7 +42,8 @@ static MirroredStatus settle(Runner *runner) {
     job_add(&job, storage_span(runner->wholes[i].storage), MIRRORED_READ, feed->name);
   }
   job.needs_memory = true; /* even if it has it, which marks it as used last */
-  return job_rehearse(&job, true);
+  TRY(job_rehearse(&job, true));
+  return clearance_of_scratch(runner->lane, &runner->placement, &job);
 }
 
 /* A driver may have less than the budget says. Then less is asked of it, until nothing fits. */

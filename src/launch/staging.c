@@ -26,6 +26,7 @@ static MirroredStatus transfer(const Feed *feed, size_t all_rows, Range rows, St
 MirroredStatus staging_open(const Feed *feed, size_t all_rows, Range rows, MirroredContext *context,
                             Storage **stage) {
   TRY(storage_create(context, feed_bytes(feed, all_rows, rows), stage));
+  (*stage)->is_internal = feed->span.storage->is_internal;
   if (feed->access == MIRRORED_WRITE || (span_state(feed->span) & STATE_ZERO)) return MIRRORED_OK;
   MirroredStatus status = transfer(feed, all_rows, rows, *stage, true);
   if (status == MIRRORED_OK) return MIRRORED_OK;

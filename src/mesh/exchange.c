@@ -23,6 +23,14 @@ MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to
   return route_set_up(&route);
 }
 
+MirroredStatus exchange_check_ban(const Exchange *exchange, bool packs, bool unpacks) {
+  for (size_t i = 0; i < exchange->count; i++) {
+    Route route = route_of(&exchange->parts[i]);
+    TRY(route_check_ban(&route, packs, unpacks));
+  }
+  return MIRRORED_OK;
+}
+
 /* ---- Starting ---- */
 
 /* Every part is packed before any is waited for. */

@@ -28,6 +28,9 @@ typedef struct {
  * fail before the others count on it. */
 MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to_owners);
 
+/* As route_check_ban, for every part. */
+MirroredStatus exchange_check_ban(const Exchange *exchange, bool packs, bool unpacks);
+
 /* Both are collective, and do nothing with no parts. If unpacking fails, finishing may be tried
  * again. */
 MirroredStatus exchange_start(Exchange *exchange);

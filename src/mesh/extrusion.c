@@ -51,8 +51,8 @@ static MirroredStatus read_columns(const MirroredSet *base, const MirroredArray 
   MirroredStatus status = copy_columns(base, layers, access.data, extrusion);
   host_access_end(&access);
   TRY(status);
-  return mirrored_array_create_from(base->context, MIRRORED_INT32, 2, (size_t[]){base->size, 2},
-                                    extrusion->columns, &extrusion->layers);
+  return array_create_table(base->context, MIRRORED_INT32, 2, (size_t[]){base->size, 2},
+                            extrusion->columns, &extrusion->layers);
 }
 
 /* layers is NULL for columns that are all alike. */

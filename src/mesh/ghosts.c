@@ -36,6 +36,7 @@ MirroredStatus mirrored_dat_allow_uneven_writes(MirroredDat *dat, bool on) {
 typedef struct {
   bool is_needed;
   bool is_first; /* so the ranks share its failures */
+  bool forbids_copies;
 } Verdict;
 
 static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredStatus status,
@@ -50,7 +51,8 @@ static MirroredStatus consult(MirroredDat *dat, MirroredAccess access, MirroredS
   MirroredStatus shared = halo_consult(&intent, status);
   if (status == MIRRORED_OK && shared == MIRRORED_ERROR_ARGUMENT) return dat_status(dat, shared);
   TRY(shared);
-  *verdict = (Verdict){access != MIRRORED_READ || intent.stale, intent.is_new};
+  *verdict =
+      (Verdict){access != MIRRORED_READ || intent.stale, intent.is_new, intent.forbids_copies};
   return MIRRORED_OK;
 }
 
@@ -69,8 +71,10 @@ static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredSta
   }
   Exchange exchange;
   describe(dat, access, &exchange);
-  status = verdict->is_first ? exchange_start_together(&exchange, dat->set->transport, MIRRORED_OK)
-                             : exchange_start(&exchange);
+  status = verdict->is_first || verdict->forbids_copies
+               ? exchange_start_together(&exchange, dat->set->transport,
+                                         exchange_check_ban(&exchange, true, true))
+               : exchange_start(&exchange);
   if (status != MIRRORED_OK && verdict->is_first) dat->is_agreed = false;
   TRY(dat_status(dat, status));
   dat->halo->channel = exchange.channel;

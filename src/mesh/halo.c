@@ -171,9 +171,10 @@ static void share_write(const MirroredDat *dat) {
 }
 
 MirroredStatus halo_consult(Intent *intent, MirroredStatus status) {
-  enum { STALE, FRESH, IS_NEW };
-  uint64_t words[VOTE_WORDS] = {[IS_NEW] = intent->is_new};
-  bool is_voting = intent->is_new || intent->set->checks_halos;
+  enum { STALE, FRESH, FLAGS };
+  intent->forbids_copies = context_forbids_copies(intent->set->context);
+  uint64_t words[VOTE_WORDS] = {[FLAGS] = intent->is_new | vote_on_ban(intent->forbids_copies)};
+  bool is_voting = intent->is_new || intent->set->checks_halos || intent->forbids_copies;
   intent->stale = 0;
   for (size_t i = 0; i < intent->count; i++) {
     const MirroredDat *dat = intent->dats[i];
@@ -189,6 +190,7 @@ MirroredStatus halo_consult(Intent *intent, MirroredStatus status) {
   if (!is_voting) return status;
 
   TRY(vote(intent->set->transport, status, shape_of(intent), words));
+  TRY(vote_check_ban(words[FLAGS]));
   for (size_t i = 0; i < intent->count; i++) {
     MirroredDat *dat = intent->dats[i];
     if ((words[STALE] & words[FRESH]) >> i & 1 && !dat->allows_uneven_writes)
@@ -197,6 +199,6 @@ MirroredStatus halo_consult(Intent *intent, MirroredStatus status) {
     dat->is_agreed = true;
   }
   intent->stale = (intent->stale & ~words[FRESH]) | words[STALE];
-  intent->is_new = words[IS_NEW];
+  intent->is_new = words[FLAGS] & 1;
   return MIRRORED_OK;
 }

@@ -51,14 +51,15 @@ typedef struct {
   size_t count;
   MirroredDat *dats[DERIVED_MAX_MAPS];
   MirroredAccess accesses[DERIVED_MAX_MAPS];
-  uint64_t shape; /* of all else that the ranks must have in common */
-  bool is_new;    /* this rank has just set up for it; afterwards, whether any rank has */
-  uint64_t stale; /* afterwards, bit i: READ Dat i needs an exchange */
+  uint64_t shape;      /* of all else that the ranks must have in common */
+  bool is_new;         /* this rank has just set up for it; afterwards, whether any rank has */
+  uint64_t stale;      /* afterwards, bit i: READ Dat i needs an exchange */
+  bool forbids_copies; /* afterwards; the caller must then share any refusal before it acts */
 } Intent;
 
 /* Sets up each Dat at its first use, and decides which are stale. The ranks vote only if something
- * is new, a Dat allows uneven writes or the check is on, and then a failure on one, `status`
- * included, is a failure on all. */
+ * is new, a Dat allows uneven writes, the check is on or copies are forbidden, and then a failure
+ * on one, `status` included, is a failure on all. */
 MirroredStatus halo_consult(Intent *intent, MirroredStatus status);
 
 #endif

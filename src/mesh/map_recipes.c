@@ -1,6 +1,7 @@
 /* Maps that are made from maps: selections and compositions. */
 #include <string.h>
 
+#include "array/ban.h"
 #include "launch/job.h"
 #include "mesh/reach.h"
 
@@ -149,6 +150,7 @@ static MirroredStatus create(MirroredMap *first, MirroredMap *second, const size
                              MirroredType type, const size_t shape[2], MirroredMap **map) {
   MirroredArray *values = NULL;
   TRY(mirrored_array_create(first->from->context, type, 2, shape, &values));
+  mirrored_private_mark_internal(values);
   MirroredStatus status =
       mirrored_map_create(first->from, (second ? second : first)->to, values, map);
   mirrored_array_destroy(values);

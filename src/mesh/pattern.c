@@ -56,7 +56,7 @@ void pattern_destroy(Pattern *pattern) {
 static MirroredStatus make_table(MirroredContext *context, const size_t *values, size_t count,
                                  MirroredArray **table) {
   _Static_assert(sizeof(size_t) == sizeof(uint64_t), "the kernels take 64-bit rows");
-  if (!*table) TRY(mirrored_array_create_from(context, MIRRORED_UINT64, 1, &count, values, table));
+  if (!*table) TRY(array_create_table(context, MIRRORED_UINT64, 1, &count, values, table));
   return span_allocate((*table)->span, MIRRORED_DEVICE);
 }
 

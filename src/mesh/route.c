@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "array/ban.h"
 #include "base/trace.h"
 #include "mesh/packing.h"
 #include "mesh/vote.h"
@@ -109,6 +110,16 @@ MirroredStatus route_pack(const Route *route, State *sides) {
   if (!(state & MIRRORED_HOST)) side = state ? MIRRORED_DEVICE : route_side(route, rows);
   *sides |= side;
   return run_packing(route, STEP_PACK, is_ghosts, side);
+}
+
+MirroredStatus route_check_ban(const Route *route, bool packs, bool unpacks) {
+  const char *name = array_name(route->array);
+  bool is_ghosts = !goes_to_ghosts(route);
+  Span rows = is_ghosts ? route->ghosts : route->owned;
+  if (packs && !range_is_empty(buffer_of(route, is_ghosts).range) && !span_state(rows))
+    TRY(span_check_ban(rows, route_side(route, rows), name));
+  if (!unpacks || !is_ghosts || !route->pattern->shared.count) return MIRRORED_OK;
+  return span_check_ban(route->owned, route_side(route, route->owned), name);
 }
 
 /* MPI knows nothing of the device's queue. */

@@ -37,6 +37,9 @@ typedef struct {
  * before the others count on it. */
 MirroredStatus route_set_up(const Route *route);
 
+/* FORBIDDEN if those steps, with the rows where they are now, need a copy that is. */
+MirroredStatus route_check_ban(const Route *route, bool packs, bool unpacks);
+
 /* The side that works on the rows at one end. */
 MirroredSide route_side(const Route *route, Span rows);
 

@@ -34,6 +34,17 @@ MirroredStatus vote_fail_mismatch(void) {
       "they passed");
 }
 
+uint64_t vote_on_ban(bool forbids_copies) {
+  return forbids_copies ? 2 : 4;
+}
+
+MirroredStatus vote_check_ban(uint64_t word) {
+  if (!(word & vote_on_ban(true)) || !(word & vote_on_ban(false))) return MIRRORED_OK;
+  return FAIL(MIRRORED_ERROR_COMMUNICATION,
+              "copies are forbidden on some ranks and not on others; call "
+              "mirrored_context_forbid_copies_begin and its end on all");
+}
+
 MirroredStatus vote(Transport *transport, MirroredStatus status, uint64_t shape,
                     uint64_t words[VOTE_WORDS]) {
   uint64_t all[] = {status != MIRRORED_OK, shape, ~shape, words[0], words[1], words[2]};

@@ -16,6 +16,11 @@ MirroredStatus vote_share_failure(Transport *transport, MirroredStatus status);
 
 MirroredStatus vote_fail_mismatch(void);
 
+/* Ranks vote at more steps where copies are forbidden, so they must agree on whether they are. Each
+ * puts these bits, of which the lowest is never set, in a word of a vote, and checks the result. */
+uint64_t vote_on_ban(bool forbids_copies);
+MirroredStatus vote_check_ban(uint64_t word);
+
 /* Starts the parcels on every rank or on none. status is this rank's so far. */
 MirroredStatus vote_and_start(Transport *transport, MirroredStatus status, const Parcel *parcels,
                               size_t count, Channel **channel);

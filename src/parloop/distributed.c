@@ -115,6 +115,25 @@ static void list_exchanges(const Signature *signature, const Halos *halos, const
   }
 }
 
+static bool has_part(const Exchange *exchange, const MirroredDat *dat) {
+  for (size_t i = 0; i < exchange->count; i++)
+    if (exchange->parts[i].dat->halo == dat->halo) return true;
+  return false;
+}
+
+/* Where there are elements, they bring the rows to the side on which the exchanges want them. */
+static MirroredStatus check_ban(const MirroredParloop *loop, MirroredSide side, const Halos *halos,
+                                const Exchange *before, const Exchange *after) {
+  uint64_t renewed = 0;
+  for (size_t i = 0; i < halos->intent.count; i++)
+    if (has_part(before, halos->intent.dats[i]) || has_part(after, halos->intent.dats[i]))
+      renewed |= UINT64_C(1) << halos->arguments[i];
+  TRY(loop_check_ban(loop, side, renewed));
+  if (loop->signature.set->size) return MIRRORED_OK;
+  TRY(exchange_check_ban(before, true, false));
+  return exchange_check_ban(after, false, true);
+}
+
 /* In a first run there are voters, and no rank sends a message unless all can. */
 static MirroredStatus start(Exchange *exchange, Transport *voters, MirroredStatus status) {
   if (voters) return exchange_start_together(exchange, voters, status);
@@ -170,6 +189,8 @@ static MirroredStatus run(const MirroredParloop *loop, MirroredSide side, const 
   Exchange before;
   Exchange after;
   list_exchanges(&loop->signature, halos, prepared, &before, &after);
+  if (halos->intent.forbids_copies)
+    TRY(mirrored_private_agree(set->transport, check_ban(loop, side, halos, &before, &after)));
   MirroredStatus status = MIRRORED_OK;
   for (size_t i = 0; i < after.count && status == MIRRORED_OK; i++)
     status = exchange_clear_ghosts(after.parts[i].dat, after.parts[i].access);

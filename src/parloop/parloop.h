@@ -119,6 +119,10 @@ MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Pa
 /* Fails as a run would for a pointer in the way or for want of memory, and changes nothing. */
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side);
 
+/* FORBIDDEN if a distributed run would be. Bit i of `renewed` says that the ghosts of argument i
+ * get new values first. */
+MirroredStatus loop_check_ban(const MirroredParloop *loop, MirroredSide side, uint64_t renewed);
+
 /* distributed.c */
 MirroredStatus loop_run_distributed(MirroredParloop *loop, MirroredSide side);
 

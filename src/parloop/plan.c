@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "array/ban.h"
 #include "launch/job.h"
 #include "parloop/footprint.h"
 #include "parloop/traversal.h"
@@ -52,6 +53,7 @@ static MirroredStatus store_table(MirroredContext *context, const MirroredMap *m
   const MirroredType type = map ? map->values->type : MIRRORED_INT64;
   TRY(mirrored_array_create(context, is_wide ? MIRRORED_UINT64 : MIRRORED_UINT32, 2,
                             (size_t[]){turns, width}, array));
+  mirrored_private_mark_internal(*array);
   HostAccess access;
   TRY(host_access_begin(&access, (*array)->span, MIRRORED_WRITE));
   for (size_t turn = 0, next = 0; turn < turns; turn++) {

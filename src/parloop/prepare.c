@@ -60,9 +60,12 @@ static MirroredStatus make_work_space(MirroredContext *context, const Executor *
   return storage_create(context, groups * layout->slot_bytes, &prepared->partials);
 }
 
-/* A plan serves one side, so the host need not keep what a device has. */
+/* A plan serves one side, so the host need not keep what a device has. Under a ban the run may yet
+ * be refused, and must then have copied nothing. */
 static MirroredStatus move_to(MirroredSide side, MirroredArray *array) {
-  return array && side == MIRRORED_DEVICE ? mirrored_array_drop(array, MIRRORED_HOST) : MIRRORED_OK;
+  if (!array || side == MIRRORED_HOST || context_forbids_copies(array_context(array)))
+    return MIRRORED_OK;
+  return mirrored_array_drop(array, MIRRORED_HOST);
 }
 
 /* As many workers as the tallest column has cells would leave most of them idle in the others. */

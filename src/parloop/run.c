@@ -1,5 +1,6 @@
 /* Running a loop's elements. Once it is prepared, nothing here allocates unless it runs in blocks.
  */
+#include "array/ban.h"
 #include "base/trace.h"
 #include "launch/job.h"
 #include "parloop/parloop.h"
@@ -75,6 +76,34 @@ MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
   if (!job.lacks_room || !can_run_in_blocks(loop)) TRY(status);
   if (!prepared->contributions) return MIRRORED_OK;
   return span_allocate(storage_span(prepared->contributions), side);
+}
+
+/* In blocks, what it writes comes back to the host. */
+static MirroredStatus check_blocks(const MirroredParloop *loop) {
+  for (size_t i = 0; i < loop->signature.count; i++) {
+    const Argument *argument = &loop->signature.arguments[i];
+    if (argument_is_dat(argument) && argument_stores(argument))
+      TRY(mirrored_private_check_return(loop->bindings[i].dat->owned,
+                                        "the loop has no room on the device, so raise memory="));
+  }
+  return MIRRORED_OK;
+}
+
+MirroredStatus loop_check_ban(const MirroredParloop *loop, MirroredSide side, uint64_t renewed) {
+  const Prepared *prepared = &loop->prepared[side_index(side)];
+  const Signature *signature = &loop->signature;
+  Job job;
+  job_init(&job, signature->set->context, side);
+  add_operands(loop, prepared, PART_INTERIOR, PARTS, prepared->contributions != NULL, &job);
+  for (size_t i = 0; i < signature->count; i++) {
+    const Binding *binding = &loop->bindings[i];
+    if (renewed >> i & 1) job.operands[i].hold.range = span_of(loop, i, PART_BOUNDARY).range;
+    if (prepared->contributions && argument_is_reduced_global(&signature->arguments[i]))
+      TRY(span_check_ban(binding->span, MIRRORED_HOST, binding_name(binding)));
+  }
+  TRY(job_check_ban(&job));
+  MirroredStatus status = job_rehearse(&job, true);
+  return job.lacks_room && can_run_in_blocks(loop) ? check_blocks(loop) : status;
 }
 
 /* ---- Launching ---- */

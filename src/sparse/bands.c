@@ -157,12 +157,12 @@ static MirroredStatus make_lists(const Origin *origin, const Cut *cut, Bands *ba
   MirroredStatus status = turns && offsets ? MIRRORED_OK : FAIL_HOST_MEMORY("a matrix's plan");
   if (status == MIRRORED_OK) {
     fill_lists(&origin->csr, cut, turns, offsets);
-    status = mirrored_array_create_from(context, MIRRORED_UINT8, 1, &origin->csr.rows, turns,
-                                        &bands->turns);
+    status =
+        array_create_table(context, MIRRORED_UINT8, 1, &origin->csr.rows, turns, &bands->turns);
   }
   if (status == MIRRORED_OK)
-    status = mirrored_array_create_from(context, MIRRORED_UINT16, 1, &cut->offsets, offsets,
-                                        &bands->offsets);
+    status =
+        array_create_table(context, MIRRORED_UINT16, 1, &cut->offsets, offsets, &bands->offsets);
   free(offsets);
   free(turns);
   return status;

@@ -1,6 +1,7 @@
 /* The operations of a square matrix: its diagonal, and zeroing. They are steps of setting a problem
  * up, so the ranks vote in each, before anything changes. */
 #include "algebra/builtin.h"
+#include "array/ban.h"
 #include "mesh/reduction.h"
 #include "sparse/kernel.h"
 
@@ -97,6 +98,7 @@ static MirroredStatus rehearse(Edit *edit) {
     TRY(route_set_up(&routes[i]));
   Job job;
   describe(edit, &job);
+  TRY(job_check_ban(&job));
   return job_rehearse(&job, true);
 }
 
@@ -200,6 +202,7 @@ static MirroredStatus make_marks(Edit *edit, const MirroredArray *rows, bool nee
   const MirroredMatrix *a = edit->matrix;
   const MirroredArray *diagonal = a->structure.diagonal;
   TRY(mirrored_array_create(matrix_context(a), MIRRORED_UINT8, 1, &a->columns->rows, &edit->marks));
+  mirrored_private_mark_internal(edit->marks);
   Job job;
   job_init(&job, matrix_context(a), MIRRORED_HOST);
   kernel_add(&job, rows, MIRRORED_READ);

@@ -17,8 +17,8 @@ MirroredStatus origin_new_indices(const Origin *origin, size_t count, Integers *
 
 MirroredStatus origin_keep_indices(const Origin *origin, size_t count, Integers indices,
                                    MirroredArray **array) {
-  MirroredStatus status = mirrored_array_create_from(
-      array_context(origin->starts), index_type(origin), 1, &count, indices.data, array);
+  MirroredStatus status = array_create_table(array_context(origin->starts), index_type(origin), 1,
+                                             &count, indices.data, array);
   free(indices.data);
   return status;
 }

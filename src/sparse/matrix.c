@@ -1,6 +1,7 @@
 #include "sparse/matrix.h"
 
 #include "algebra/builtin.h"
+#include "array/ban.h"
 #include "mesh/vote.h"
 
 /* ---- What the operations share ---- */
@@ -66,8 +67,9 @@ Route matrix_route(MirroredMatrix *matrix, const MirroredArray *vector, Mirrored
 MirroredStatus matrix_agree(const MirroredMatrix *matrix, MirroredStatus status, uint8_t shape) {
   Transport *transport = matrix->columns->transport;
   if (!transport) return status;
-  return vote(transport, status, (uint64_t)matrix->values->type << 8 | shape,
-              (uint64_t[VOTE_WORDS]){0});
+  uint64_t words[VOTE_WORDS] = {vote_on_ban(context_forbids_copies(matrix_context(matrix)))};
+  TRY(vote(transport, status, (uint64_t)matrix->values->type << 8 | shape, words));
+  return vote_check_ban(words[0]);
 }
 
 /* ---- Making one ---- */
@@ -112,8 +114,10 @@ static MirroredStatus take_arrays(MirroredMatrix *matrix, const MirroredArray *s
   TRY(share(values, &matrix->values));
   const MirroredSet *columns = matrix->columns;
   if (!columns->transport) return MIRRORED_OK;
-  return mirrored_array_create(columns->context, values->type, 1,
-                               (size_t[]){columns->rows - columns->size}, &matrix->ghosts);
+  TRY(mirrored_array_create(columns->context, values->type, 1,
+                            (size_t[]){columns->rows - columns->size}, &matrix->ghosts));
+  mirrored_private_mark_internal(matrix->ghosts);
+  return MIRRORED_OK;
 }
 
 MirroredStatus mirrored_matrix_create(MirroredSet *rows, MirroredSet *columns,

@@ -164,7 +164,11 @@ static MirroredStatus rehearse(Call *call, bool is_voting) {
     TRY(job_rehearse(&job, is_voting));
   }
   Route route = route_of(call, column_vector(call));
-  return is_voting ? route_set_up(&route) : MIRRORED_OK;
+  if (!is_voting) return MIRRORED_OK;
+  TRY(route_set_up(&route));
+  Job interior; /* it uses every array of the application's that the other steps do */
+  describe(call, PASS_INTERIOR, &interior);
+  return job_check_ban(&interior);
 }
 
 /* status is that of the rehearsal. */
@@ -193,7 +197,8 @@ static MirroredStatus multiply_distributed(Call *call) {
   MirroredMatrix *a = call->matrix;
   bool *is_agreed = &a->structure.is_agreed[is_transposed(call)];
   bool is_first = !structure_is_current(a) || !*is_agreed;
-  bool is_voting = is_first || a->columns->checks_halos;
+  bool is_voting =
+      is_first || a->columns->checks_halos || context_forbids_copies(matrix_context(a));
   MirroredStatus status = rehearse(call, is_voting);
   if (is_voting) {
     *is_agreed = false;

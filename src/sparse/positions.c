@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "array/ban.h"
 #include "launch/job.h"
 
 /* It holds a reference to the sparsity, and belongs to the map. */
@@ -166,6 +167,7 @@ static MirroredStatus make_map(MirroredSet *entries, const Stencil *stencil, Mir
   TRY(mirrored_array_create(set->context,
                             entries->rows > INT32_MAX ? MIRRORED_INT64 : MIRRORED_INT32, 2,
                             (size_t[]){set_base(set)->size, slices * arity}, &values));
+  mirrored_private_mark_internal(values);
   MirroredStatus status = mirrored_map_create(set_base(set), entries, values, map);
   mirrored_array_destroy(values);
   TRY(status);

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "algebra/scalar.h"
+#include "array/ban.h"
 #include "mesh/values.h"
 
 MirroredStatus partial_create(MirroredContext *context, const MirroredArray *like,
                               MirroredAccess access, MirroredArray **partial) {
   TRY(mirrored_array_create(context, like->type, like->ndim, like->shape, partial));
+  mirrored_private_mark_internal(*partial);
   MirroredStatus status = MIRRORED_OK;
   if (array_name(like)) status = mirrored_array_set_name(*partial, array_name(like));
   if (status == MIRRORED_OK && access != MIRRORED_INC) {

@@ -1,6 +1,7 @@
 /* Running a user's function over the blocks of a stream. */
 #include <stdlib.h>
 
+#include "array/ban.h"
 #include "launch/job.h"
 #include "stream/partials.h"
 #include "stream/stream.h"
@@ -42,6 +43,16 @@ static MirroredStatus check_overlaps(const MirroredStream *stream) {
                            i, array_label(a->array), access_name(a->access), earlier,
                            array_label(b->array), access_name(b->access));
     }
+  }
+  return MIRRORED_OK;
+}
+
+/* The partial results join them on the host, once all the blocks have run. */
+static MirroredStatus check_results(const MirroredStream *stream) {
+  for (size_t i = 0; i < stream->count; i++) {
+    const MirroredArray *array = stream->operands[i].array;
+    if (access_is_reduction(stream->operands[i].access))
+      TRY(span_check_ban(array->span, MIRRORED_HOST, array_name(array)));
   }
   return MIRRORED_OK;
 }
@@ -135,6 +146,7 @@ static MirroredStatus run_stream(MirroredStream *stream, MirroredBlockFunction f
   size_t rows = 0;
   TRY(count_rows(stream, &rows));
   TRY(check_overlaps(stream));
+  if (rows) TRY(check_results(stream));
   const size_t partials = stream->count * stream->devices.count;
   StreamRun run = {stream, function, user, calloc(partials + 1, sizeof(MirroredArray *))};
   if (!run.partials) return FAIL_HOST_MEMORY("partial results");

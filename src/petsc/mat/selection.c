@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "array/ban.h"
+
 extern const char petsc_weigh_text[];
 
 enum { WEIGHTS, X, Y };
@@ -47,7 +49,11 @@ static MirroredStatus create_objects(Selection *selection, MirroredContext *cont
                                   selection->count * sizeof *weights, weights);
   if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[0]);
   if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[1]);
-  if (status == MIRRORED_OK) status = create_loop(selection, some, map);
+  if (status == MIRRORED_OK) {
+    mirrored_private_mark_internal(rows);
+    mirrored_private_mark_internal(mirrored_dat_owned(selection->weights));
+    status = create_loop(selection, some, map);
+  }
   mirrored_map_destroy(map);
   mirrored_array_destroy(rows);
   mirrored_set_destroy(all);

@@ -1,5 +1,7 @@
 #include "petsc/vec/loans.h"
 
+#include "array/ban.h"
+
 static PetscErrorCode restore_entries(Loan *loan) {
   return loan->access == MIRRORED_READ
              ? VecRestoreArrayRead(loan->vec, (const PetscScalar **)&loan->entries)
@@ -16,7 +18,13 @@ static PetscErrorCode wrap_entries(Loan *loan, MirroredContext *context) {
   const size_t count = (size_t)loan->vec->map->n;
   MirroredStatus status =
       mirrored_array_wrap_host(context, SCALAR_TYPE, 1, &count, loan->entries, &loan->array);
-  if (status != MIRRORED_OK) PetscCall(restore_entries(loan));
+  if (status == MIRRORED_OK && loan->access != MIRRORED_READ)
+    status = mirrored_private_check_return(
+        loan->array, "it is a Vec of another type or context, so make it like the others");
+  if (status != MIRRORED_OK) {
+    mirrored_array_destroy(loan->array);
+    PetscCall(restore_entries(loan));
+  }
   CALL_LOCAL(status);
   loan->is_wrapped = true;
   PetscFunctionReturn(PETSC_SUCCESS);
@@ -28,6 +36,9 @@ PetscErrorCode loan_begin(Loan *loan, Vec vec, MirroredContext *context, Mirrore
   *loan = (Loan){.vec = vec, .access = access};
   PetscCall(mirror_find(vec, &mirror));
   if (mirror && mirror->context == context) {
+    if (mirror->gets && access != MIRRORED_READ)
+      CALL_LOCAL(mirrored_private_check_return(mirror->entries.array,
+                                               "restore the Vec's host array first"));
     PetscCall(mirror_suspend(mirror));
     loan->array = mirror->entries.array;
   } else {

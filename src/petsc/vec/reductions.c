@@ -1,4 +1,5 @@
 /* The operations that give numbers: each rank's on the active side, and then one collective. */
+#include "array/ban.h"
 #include "petsc/vec/formulas.h"
 
 #define READS(vec) \
@@ -36,6 +37,7 @@ static PetscErrorCode results_create(Vec x, MirroredType type, size_t count,
   Mirror *mirror = NULL;
   PetscCall(mirror_get(x, &mirror));
   CALL_LOCAL(mirrored_array_create(mirror->context, type, 1, &count, results));
+  mirrored_private_mark_internal(*results);
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "array/ban.h"
+#include "launch/clearance.h"
 #include "stream/pairwise/totals.h"
 
 /* Progress cuts the outer pass no finer than this if it can, since its rows are what runs in
@@ -139,12 +141,29 @@ static MirroredStatus add_up(const NestRun *run) {
   return status;
 }
 
+/* What the outer pass does not feed, and so would not refuse until blocks had run. */
+static MirroredStatus check_ban(const NestRun *run) {
+  const Devices *devices = &run->pairwise->devices;
+  const size_t slots = devices->count == 1 ? SLOTS : SLOT_OUT;
+  for (size_t i = 0; i < devices->count; i++) {
+    const Shares shares = run->workers[i].shares;
+    for (size_t slot = 0; slot < slots; slot++) {
+      const Feed *feed = &run->feeds[SLOTS + slot];
+      const bool stays = slot < POINTS_FEEDS ? shares.keeps_points : shares.keeps_rest;
+      if (feed->kind == FEED_AWAITED) TRY(clearance_of_inner_feed(feed, &devices->lanes[i], stays));
+    }
+  }
+  const Sheet *addend = &run->nest->addend;
+  return span_check_ban(sheet_span(addend), MIRRORED_HOST, addend->name);
+}
+
 static MirroredStatus run_workers(MirroredPairwise *pairwise, NestRun *run) {
   const Devices *devices = &pairwise->devices;
   for (size_t i = 0; i < devices->count; i++)
     run->workers[i].shares = nest_shares(pairwise, run->nest, i);
   const Shares common = common_shares(run);
   list_feeds(run, common);
+  TRY(check_ban(run));
   for (size_t i = 0; i < devices->count; i++) TRY(set_up_lane(run, common, i));
   const Pass pass = {.rows = pairwise->sets[run->nest->outer].sheet.rows,
                      .feeds = run->feeds,

@@ -1,6 +1,7 @@
 #include "stream/pairwise/operands.h"
 
 #include "algebra/builtin.h"
+#include "array/ban.h"
 #include "sparse/matrix.h"
 
 static size_t value_bytes(const MirroredArray *array) {
@@ -24,6 +25,7 @@ MirroredStatus sheet_create(MirroredContext *context, MirroredType type, size_t 
                             size_t columns, const char *name, Sheet *sheet) {
   MirroredArray *array = NULL;
   TRY(mirrored_array_create(context, type, 2, (size_t[]){rows, columns}, &array));
+  mirrored_private_mark_internal(array);
   *sheet = (Sheet){array, name, rows, columns, false};
   return MIRRORED_OK;
 }
