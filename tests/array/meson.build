@@ -7,6 +7,7 @@ test_programs += {
     'creation.c',
     'device_buffers.c',
     'eviction.c',
+    'forbidding.c',
     'pointers.c',
     'random_use.c',
     'refusals.c',

@@ -1,5 +1,6 @@
 /* The bytes that a loop copies. */
 #include "scatter.h"
+#include "support/forbid.h"
 
 static const char copy[] = KERNEL(void copy(double *out, const double *in) { *out = *in; });
 
@@ -105,4 +106,17 @@ TEST(one_loop_follows_the_offloading_switch, ANY_DEVICE) {
   ASSERT_COUNTER(MIRRORED_PLAN_BUILDS, plans);
   ASSERT_DAT(s.sums, 3, 36, 360, 600);
   ASSERT_VALUES(s.total, 333);
+}
+
+TEST(a_first_run_where_copies_are_forbidden_may_send_only_its_plan, ANY_DEVICE) {
+  Scatter s = scatter_path();
+  FORBID();
+  ASSERT_OK(mirrored_array_prefetch(s.scale, MIRRORED_DEVICE));
+  ASSERT_OK(mirrored_array_prefetch(mirrored_map_values(s.ends), MIRRORED_DEVICE));
+  if (!test_one_buffer())
+    ASSERT_REFUSED(mirrored_parloop_run(s.loop), "parloop \"scatter\"", "\"weight\"", "24 bytes");
+  ASSERT_OK(mirrored_array_prefetch(mirrored_dat_owned(s.weight), MIRRORED_DEVICE));
+  ASSERT_OK(mirrored_parloop_run(s.loop));
+  ALLOW();
+  ASSERT_DAT(s.sums, 1, 12, 120, 200);
 }

@@ -1,5 +1,6 @@
 /* What is copied, kept and made again between uses of a matrix. */
 #include "sparse/model.h"
+#include "support/forbid.h"
 
 TEST(a_repeated_product_copies_only_what_was_written, ANY_DEVICE) {
   MirroredMatrix *a = small_matrix();
@@ -133,4 +134,21 @@ TEST(a_matrix_outlives_the_handles_that_it_was_made_from, ANY_DEVICE) {
   MirroredArray *y = TEST_DOUBLES(0);
   ASSERT_OK(apply(a, TEST_DOUBLES(6), y));
   ASSERT_VALUES(y, 42);
+}
+
+TEST(where_copies_are_forbidden_only_the_tables_of_a_matrix_move, ANY_DEVICE) {
+  MirroredMatrix *a = small_matrix();
+  MirroredArray *x = TEST_DOUBLES(1, 2, 3), *y = TEST_DOUBLES(9, 9, 9);
+  MirroredArray *const parts[] = {x, mirrored_matrix_starts(a), mirrored_matrix_indices(a),
+                                  mirrored_matrix_values(a)};
+  FORBID();
+  for (size_t i = 0; i < LENGTH(parts); i++)
+    ASSERT_OK(mirrored_array_drop(parts[i], MIRRORED_HOST));
+  if (!test_one_buffer()) ASSERT_REFUSED(apply(a, x, y), "matrix \"a\"", "16 bytes", "to the host");
+  for (size_t i = 1; i < 3; i++) ASSERT_OK(mirrored_array_prefetch(parts[i], MIRRORED_HOST));
+  ASSERT_OK(apply_transpose(a, x, y));
+  ASSERT_OK(mirrored_matrix_zero_rows(a, INTEGERS(0), REAL(1), NULL, NULL));
+  ASSERT_OK(apply(a, x, y));
+  ALLOW();
+  ASSERT_VALUES(y, 1, 18, 23);
 }

@@ -50,6 +50,7 @@ typedef struct {
   View views[VIEWS];
   Held held[MAX_HELD];
   size_t held_count;
+  size_t bans; /* open regions that forbid copies */
 } Model;
 
 #define EXPECT(model, condition, format, ...)                                            \
@@ -80,6 +81,12 @@ static void predict_refresh(Model *model, const View *view, MirroredSide side) {
   }
 }
 
+static size_t stale_bytes(const Model *model, const View *view, MirroredSide side) {
+  size_t rows = 0;
+  for (size_t row = view->begin; row < view->end; row++) rows += !(model->where[row] & side);
+  return rows * model->row_bytes;
+}
+
 static void predict_only(Model *model, const View *view, unsigned where) {
   for (size_t row = view->begin; row < view->end; row++)
     model->where[row] = model->one_buffer ? BOTH : where;
@@ -105,6 +112,15 @@ static bool check_status(const Model *model, MirroredStatus status, bool blocked
   return !blocked;
 }
 
+/* The same, for a call that copies what is stale on side if it `reads`. */
+static bool check_access(const Model *model, MirroredStatus status, bool blocked, const View *view,
+                         MirroredSide side, bool reads) {
+  if (blocked || !reads || !model->bans || !stale_bytes(model, view, side))
+    return check_status(model, status, blocked);
+  EXPECT(model, status == MIRRORED_ERROR_FORBIDDEN, "status %d for a forbidden copy", status);
+  return false;
+}
+
 static void check_values(const Model *model, size_t begin, size_t end, const unsigned char *found) {
   for (size_t row = begin; row < end; row++, found += model->row_bytes)
     EXPECT(model, memcmp(found, model->values + row * model->row_bytes, model->row_bytes) == 0,
@@ -123,6 +139,14 @@ static void check_counter(const Model *model, MirroredCounter counter, uint64_t 
   EXPECT(model, found == expected, "%" PRIu64 " %s, not %" PRIu64, found, name, expected);
 }
 
+static void check_query(const Model *model, const View *view, MirroredSide side) {
+  MirroredAccess access = (MirroredAccess)(MIRRORED_READ + model->step % 6);
+  size_t found = 0, expected = access == MIRRORED_WRITE ? 0 : stale_bytes(model, view, side);
+  ASSERT_OK(mirrored_array_bytes_to_copy(view->array, side, access, &found));
+  EXPECT(model, found == expected, "rows [%zu, %zu) would copy %zu bytes, not %zu", view->begin,
+         view->end, found, expected);
+}
+
 static void check_state(const Model *model) {
   check_counter(model, MIRRORED_BYTES_TO_DEVICE, model->to_device, "bytes to the device");
   check_counter(model, MIRRORED_BYTES_TO_HOST, model->to_host, "bytes to the host");
@@ -133,6 +157,8 @@ static void check_state(const Model *model) {
     unsigned found = mirrored_array_availability(view->array);
     EXPECT(model, found == expected, "rows [%zu, %zu) have availability %u, not %u", view->begin,
            view->end, found, expected);
+    check_query(model, view, MIRRORED_HOST);
+    check_query(model, view, MIRRORED_DEVICE);
   }
 }
 
@@ -191,7 +217,9 @@ static void acquire(Model *model, const View *view) {
     ASSERT_OK(mirrored_context_set_offloading(test_context(), held->side == MIRRORED_DEVICE));
   MirroredStatus status = mirrored_array_acquire(view->array, active ? MIRRORED_ACTIVE : held->side,
                                                  held->access, &held->pointer);
-  if (!check_status(model, status, is_blocked(model, view, writes ? BOTH : 0))) return;
+  if (!check_access(model, status, is_blocked(model, view, writes ? BOTH : 0), view, held->side,
+                    held->access != MIRRORED_WRITE))
+    return;
   model->held_count++;
   if (held->access != MIRRORED_WRITE) {
     predict_refresh(model, view, held->side);
@@ -205,7 +233,7 @@ static void read_plainly(Model *model, const View *view) {
   model->action = "read";
   size_t bytes = (view->end - view->begin) * model->row_bytes;
   MirroredStatus status = mirrored_array_read(view->array, bytes, model->scratch);
-  if (!check_status(model, status, is_blocked(model, view, 0))) return;
+  if (!check_access(model, status, is_blocked(model, view, 0), view, MIRRORED_HOST, true)) return;
   predict_refresh(model, view, MIRRORED_HOST);
   check_values(model, view->begin, view->end, model->scratch);
 }
@@ -238,7 +266,7 @@ static void run_kernel(Model *model, const View *view) {
   ASSERT_OK(mirrored_context_set_offloading(test_context(), side == MIRRORED_DEVICE));
   MirroredStatus status =
       reads ? mirrored_array_scale(scalar, view->array) : mirrored_array_fill(scalar, view->array);
-  if (!check_status(model, status, is_blocked(model, view, BOTH))) return;
+  if (!check_access(model, status, is_blocked(model, view, BOTH), view, side, reads)) return;
   for (size_t i = view->begin * model->row_bytes; i < view->end * model->row_bytes; i++)
     model->values[i] = (unsigned char)(number * (reads ? model->values[i] : 1));
   if (reads) predict_refresh(model, view, side);
@@ -277,6 +305,16 @@ static void replace_view(Model *model, size_t index) {
   model->views[index] = view;
 }
 
+/* About a third of the steps are inside a region. */
+static void begin_or_end_region(Model *model) {
+  model->action = "a region";
+  bool begins = pick(model, 4) == 0;
+  if (!begins && !model->bans) return;
+  ASSERT_OK((begins ? mirrored_context_forbid_copies_begin
+                    : mirrored_context_forbid_copies_end)(test_context()));
+  model->bans = begins ? model->bans + 1 : model->bans - 1;
+}
+
 /* ---- Eviction ---- */
 
 static void toggle_pin(Model *model) {
@@ -295,9 +333,10 @@ static void crowd_out(Model *model) {
   bool stays = is_in_the_way && (model->held_count || model->is_pinned);
   MirroredStatus status =
       mirrored_array_acquire(model->rival, MIRRORED_DEVICE, MIRRORED_READ, &pointer);
-  EXPECT(model, status == (stays ? MIRRORED_ERROR_MEMORY : MIRRORED_OK), "status %d (%s)", status,
+  EXPECT(model, stays == (status == MIRRORED_ERROR_MEMORY), "status %d (%s)", status,
          mirrored_last_error());
-  if (stays) return;
+  if (stays || !check_access(model, status, false, model->views, MIRRORED_HOST, is_in_the_way))
+    return;
   ASSERT_OK(mirrored_pointer_release(&pointer));
   if (!model->is_evictable) return;
   predict_refresh(model, &model->views[0], MIRRORED_HOST);
@@ -312,7 +351,7 @@ static void take_step(Model *model) {
     return;
   }
   const View *view = &model->views[pick(model, VIEWS)];
-  switch (pick(model, 19)) {
+  switch (pick(model, 20)) {
   case 0: read_plainly(model, view); break;
   case 1: write_plainly(model, view); break;
   case 2: fill_with_zeros(model, view); break;
@@ -329,6 +368,7 @@ static void take_step(Model *model) {
     /* The simulator is too slow for wide rows. */
     if (model->row_bytes == 1 || test_runs_on(FAST_DEVICES)) run_kernel(model, view);
     break;
+  case 11: begin_or_end_region(model); break;
   default: acquire(model, view);
   }
 }
@@ -370,6 +410,7 @@ static void make_base(Model *model, Origin origin) {
 static void finish(Model *model) {
   while (model->held_count) release(model, 0);
   model->action = "the end";
+  for (; model->bans; model->bans--) ASSERT_OK(mirrored_context_forbid_copies_end(test_context()));
   ASSERT_OK(mirrored_array_destroy(model->base));
   if (model->borrowed) {
     check_values(model, 0, ROWS, model->borrowed);

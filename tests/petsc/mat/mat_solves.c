@@ -2,6 +2,7 @@
 #include <petscts.h>
 
 #include "petsc/mat/hoop.h"
+#include "support/forbid.h"
 
 TEST_LOOP(products_take_any_vecs, FAST_DEVICES, 2 * KINDS) {
   Hoop hoop = hoop_create(LOPSIDED | (_i < KINDS ? 0 : SERIAL));
@@ -181,6 +182,44 @@ TEST_LOOP(cg_copies_only_scalars_and_halo_rows, FAST_DEVICES, KINDS) {
     ASSERT_THAT(to_start <= 4 * sizeof(PetscScalar), "%zu bytes start a solve", (size_t)to_start);
     ASSERT_COPIED(iterations * halo, iterations * (halo + scalars) + to_start);
   }
+}
+
+/* Every operand is on the device after one solve. */
+TEST_LOOP(a_whole_solve_runs_where_copies_are_forbidden, FAST_DEVICES, 2 * KINDS) {
+  Hoop hoop = hoop_create(SYMMETRIC);
+  Mat mat = hoop_mat(&hoop, _i % KINDS);
+  Vec solution, b = pose(mat, MatZeroRowsColumns, &solution), x = right_vec(mat, 0);
+  KSP ksp = create_solver(mat, mat, _i < KINDS ? KSPCG : KSPBCGS, PCJACOBI);
+  const PetscInt iterations = solve(ksp, b, x);
+  FORBID();
+  ASSERT_EQUAL(solve(ksp, b, x), iterations);
+  solve(create_solver(mat, mat, _i < KINDS ? KSPCG : KSPGMRES, PCNONE), b, x);
+  ALLOW();
+  ASSERT_NEAR_VEC(x, solution);
+}
+
+/* On serial Vecs, since PETSc leaves the others waiting when one fails. */
+TEST(what_goes_through_the_host_fails_where_copies_are_forbidden, DEBUG_ONLY) {
+  Hoop hoop = hoop_create(SYMMETRIC | SERIAL);
+  Mat mat = hoop_mat(&hoop, ASSEMBLED);
+  Vec x = right_vec(mat, 1), y = left_vec(mat, 0), standard = left_vec(hoop.aij, 2);
+  const PetscScalar *entries;
+  PC pc;
+  PETSC_OK(PCCreate(hoop.comm, &pc));
+  test_defer_petsc(pc);
+  PETSC_OK(PCSetType(pc, PCSOR));
+  PETSC_OK(PCSetOperators(pc, mat, hoop.aij));
+  PETSC_OK(MatMult(mat, x, y));
+  test_forget_copies();
+  FORBID();
+  PETSC_FAILS(MatMult(mat, x, standard), "copies are forbidden", "to the host", "another type");
+  PETSC_OK(VecGetArrayRead(x, &entries));
+  PETSC_FAILS(VecAXPY(x, 2, y), "copies are forbidden", "restore");
+  PETSC_OK(VecRestoreArrayRead(x, &entries));
+  PETSC_FAILS(PCApply(pc, y, standard), "copies are forbidden", "to the host");
+  ASSERT_COPIED(0, 0);
+  ALLOW();
+  ASSERT_SAME_VEC(standard, left_vec(hoop.aij, 2));
 }
 
 TEST_LOOP(stock_preconditioners_work_beside_it, FAST_DEVICES, KINDS) {

@@ -1,5 +1,8 @@
 /* One device with a small budget: the values, the peak, and the bytes that cross. */
+#include <string.h>
+
 #include "stream/pairwise/model.h"
+#include "support/forbid.h"
 
 /* A point or a row of weights is ROW bytes. */
 static const size_t ROW = 24, BUDGET = 8192;
@@ -216,3 +219,22 @@ TEST_LOOP(with_everything_resident_it_does_not_wait, CUDA_DOUBLE_ONLY, FORMS) {
   model_check(&model, _i, result);
 }
 #endif
+
+/* Both sets fit, X1 does not, or X2 does not. */
+TEST_LOOP(where_copies_are_forbidden_only_resident_points_will_do, DEBUG_ONLY, 3 * FORMS) {
+  use_budget(BUDGET);
+  const Form form = _i % FORMS;
+  const size_t sizes[] = {_i / FORMS == 1 ? 701 : 11, _i / FORMS == 2 ? 701 : 11};
+  Model model = model_create(SHAPE(sizes[0], sizes[1], 3, 3));
+  MirroredArray *result = model_run(&model, form);
+  FORBID();
+  if (_i < FORMS) {
+    ASSERT_OK(model_try(&model, form, &result));
+  } else {
+    ASSERT_REFUSED(model_try(&model, form, &result), sizes[0] > 11 ? "\"left\"" : "\"right\"",
+                   "memory=");
+    ASSERT_THAT(!strstr(mirrored_last_error(), "unspecified"), "%s", mirrored_last_error());
+  }
+  ALLOW();
+  model_check(&model, form, result);
+}
