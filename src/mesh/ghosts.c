@@ -71,10 +71,12 @@ static MirroredStatus begin(MirroredDat *dat, MirroredAccess access, MirroredSta
   }
   Exchange exchange;
   describe(dat, access, &exchange);
-  status = verdict->is_first || verdict->forbids_copies
-               ? exchange_start_together(&exchange, dat->set->transport,
-                                         exchange_check_ban(&exchange, true, true))
-               : exchange_start(&exchange);
+  Transport *transport = dat->set->transport;
+  if (verdict->forbids_copies)
+    TRY(dat_status(dat,
+                   mirrored_private_agree(transport, exchange_check_ban(&exchange, true, true))));
+  status = verdict->is_first ? exchange_start_together(&exchange, transport, MIRRORED_OK)
+                             : exchange_start(&exchange);
   if (status != MIRRORED_OK && verdict->is_first) dat->is_agreed = false;
   TRY(dat_status(dat, status));
   dat->halo->channel = exchange.channel;

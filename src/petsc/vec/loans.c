@@ -23,6 +23,7 @@ static PetscErrorCode wrap_entries(Loan *loan, MirroredContext *context) {
         loan->array, "it is a Vec of another type or context, so make it like the others");
   if (status != MIRRORED_OK) {
     mirrored_array_destroy(loan->array);
+    loan->array = NULL;
     PetscCall(restore_entries(loan));
   }
   CALL_LOCAL(status);

@@ -207,16 +207,18 @@ TEST(what_goes_through_the_host_fails_where_copies_are_forbidden, DEBUG_ONLY) {
   PC pc;
   PETSC_OK(PCCreate(hoop.comm, &pc));
   test_defer_petsc(pc);
-  PETSC_OK(PCSetType(pc, PCSOR));
-  PETSC_OK(PCSetOperators(pc, mat, hoop.aij));
+  PETSC_OK(PCSetType(pc, PCJACOBI));
+  PETSC_OK(PCSetOperators(pc, mat, mat));
+  PETSC_OK(MatGetDiagonal(mat, y));
   PETSC_OK(MatMult(mat, x, y));
   test_forget_copies();
   FORBID();
-  PETSC_FAILS(MatMult(mat, x, standard), "copies are forbidden", "to the host", "another type");
   PETSC_OK(VecGetArrayRead(x, &entries));
   PETSC_FAILS(VecAXPY(x, 2, y), "copies are forbidden", "restore");
   PETSC_OK(VecRestoreArrayRead(x, &entries));
-  PETSC_FAILS(PCApply(pc, y, standard), "copies are forbidden", "to the host");
+  PETSC_FAILS(MatMult(mat, x, standard), "copies are forbidden", "to the host", "another type");
+  /* Its set-up looks for zeros on the diagonal. */
+  PETSC_FAILS(PCApply(pc, y, left_vec(mat, 0)), "copies are forbidden", "to the host", "prefetch");
   ASSERT_COPIED(0, 0);
   ALLOW();
   ASSERT_SAME_VEC(standard, left_vec(hoop.aij, 2));
