@@ -118,7 +118,7 @@ MirroredStatus action_run(Action *action, MirroredDat *x, MirroredDat *y) {
   const size_t arguments[] = {action->output, action->input};
   const size_t count = action->input == NO_INPUT ? 1 : 2;
   MirroredDat *const dats[] = {y, x};
-  MirroredDat *own[2];
+  MirroredDat *own[2] = {0};
   TRY(action_watch(action));
   MirroredStatus status = mirrored_array_fill(mirrored_scalar_real(0), mirrored_dat_owned(y));
   for (size_t i = 0; i < count; i++) {

@@ -137,8 +137,8 @@ PetscErrorCode MatCreateMirroredFromAIJ(Mat aij, MirroredContext *context, Mat *
 
 static PetscErrorCode import_again(Mat aij, Mat mat) {
   PetscFunctionBegin;
-  MirroredMatrix *matrix;
-  MirroredArray *values;
+  MirroredMatrix *matrix = NULL;
+  MirroredArray *values = NULL;
   PetscCall(MatMirroredGetMatrix(mat, &matrix));
   PetscCall(assembled_gather(mat, aij, &values));
   MirroredStatus status = mirrored_array_copy(values, mirrored_matrix_values(matrix));

@@ -1,3 +1,4 @@
+# Not in the suite `petsc`, since other builds of PETSc make other calls.
 stand_ins = custom_target(
   output: 'stand_ins.c',
   input: ['stand_ins.py', mirrored_petsc],
@@ -12,13 +13,12 @@ petsc_failures = executable(
   dependencies: [harness_dep, mirrored_petsc_dep, m_dep],
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )
-petsc_test_targets += petsc_failures
 
 test(
   'petsc failures',
   mpiexec,
   args: ['-n', '1', petsc_failures],
   env: mpi_variables + {'TEST_DEVICE': 'host'},
-  suite: ['petsc', 'host'],
+  suite: ['faults', 'host'],
   timeout: 600,
 )

@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 
 FOREIGN = re.compile(r"(DM|IS|KSP|MPI_|Mat|PC|Petsc|Vec)[A-Z]\w+")
-# These give no error code, or are how an error is raised. PETSc's logging ignores MPI_Comm_size's.
-NEVER_FAIL = re.compile(r"PetscObjectComm|\w*Error(String)?|MPI_(Abort|Comm_size|Error_\w+|Wtime)")
-# The library knows that these of the core's succeed, or can do without them, in some places.
-UNCHECKED = re.compile(r"\w+_(destroy|release|retain|set_(array|dat|name)|allow_uneven_writes)")
+# These give no error code, or are how an error is raised.
+NEVER_FAIL = re.compile(r"PetscObjectComm|\w*Error(String)?|MPI_(Abort|Error_\w+|Wtime)")
+# Logging ignores these, and the library knows that the core's succeed, or can do without them.
+UNCHECKED = re.compile(
+    r"MPI_Comm_size|PetscLog\w+|\w+_(destroy|release|retain|set_(array|dat|name)|uneven_writes)"
+)
 
 output, library, headers = sys.argv[1:]
 declarations = "".join(header.read_text() for header in Path(headers).glob("*.h"))
@@ -19,8 +21,10 @@ symbols = subprocess.check_output(["readelf", "--dyn-syms", "--wide", library], 
 
 lines = ['#include "petsc/failures/stand_in.h"']
 for name in sorted(re.findall(r" FUNC .* UND (\w+)", symbols)):
-    if FOREIGN.fullmatch(name) and not NEVER_FAIL.fullmatch(name):
+    if NEVER_FAIL.fullmatch(name) or UNCHECKED.fullmatch(name):
+        continue
+    if FOREIGN.fullmatch(name):
         lines.append(f"STAND_IN({name}, FOREIGN_FAILURE)")
-    elif name in ours and not UNCHECKED.fullmatch(name):
+    elif name in ours:
         lines.append(f"STAND_IN({name}, MIRRORED_ERROR_MEMORY)")
 Path(output).write_text("\n".join(lines) + "\n")
