@@ -95,6 +95,7 @@ executable(
 
 if opencl_dep.found()
   executable('bench-traffic', 'traffic.c', dependencies: harness_dep)
+  executable('bench-fragments', 'fragments.c', dependencies: harness_dep)
   executable('bench-pool', 'pool.c', dependencies: harness_dep)
   executable('bench-start', ['tiny/start.c', 'tiny/tiny.c'], dependencies: harness_dep)
   executable(

@@ -59,6 +59,8 @@ if mpi_dep.found()
   endif
 endif
 subdir('faults')
+subdir('scale')
+subdir('threads')
 if cuda_headers_dep.found()
   subdir('cuda')
   if opencl_dep.found() and mpi_dep.found() and mpiexec.found()

@@ -4,14 +4,6 @@
 
 #include "base/hash.h"
 
-/* The bytes from `at` to the next boundary have this state. The tree is ordered by `at`, and is a
- * heap by its hash, which keeps it balanced. */
-struct Boundary {
-  Boundary *left, *right;
-  size_t at;
-  State state;
-};
-
 enum { BOUNDARIES_PER_SET = 2 };
 
 /* Into the boundaries before `at`, and the rest. */

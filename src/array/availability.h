@@ -15,7 +15,13 @@
 typedef unsigned State;
 enum { STATE_BOTH = MIRRORED_HOST | MIRRORED_DEVICE, STATE_ZERO = 4 };
 
-typedef struct Boundary Boundary;
+/* The bytes from `at` to the next boundary have this state. The tree is ordered by `at`, and is a
+ * heap by its hash, which keeps it balanced. */
+typedef struct Boundary {
+  struct Boundary *left, *right;
+  size_t at;
+  State state;
+} Boundary;
 
 typedef struct {
   size_t bytes;

@@ -8,6 +8,9 @@
 
 enum { POISON = 0xFF };
 
+/* A larger block does not start poisoned, so that pages which are never used take no memory. */
+enum { MOST_POISONED_BYTES = 1 << 30 };
+
 static const MirroredSide both_sides[] = {MIRRORED_HOST, MIRRORED_DEVICE};
 
 /* The bytes of the pages that range touches, except a last one that the storage does not fill. */
@@ -59,7 +62,8 @@ static void update_shadow(const Storage *storage, MirroredSide side, Range range
 void guard_start(Storage *storage, MirroredSide side) {
   const Block *block = storage_block(storage, side);
   protect_block(storage, side, PAGES_WRITABLE);
-  if (block->pool) memset(block_address(block), POISON, storage->bytes);
+  if (block->pool && storage->bytes <= MOST_POISONED_BYTES)
+    memset(block_address(block), POISON, storage->bytes);
   protect_as_held(storage, side, storage_range(storage));
 }
 

@@ -1,39 +1,10 @@
 /* Threads that share a context, its arrays and its pool. */
-#include <pthread.h>
 #include <sched.h>
 
 #include "support/constant.h"
-#include "support/harness.h"
+#include "support/threads.h"
 
-enum { THREADS = 4, ROUNDS = 200 };
-
-typedef struct {
-  void (*work)(size_t thread, void *shared);
-  size_t thread;
-  void *shared;
-} Task;
-
-static pthread_barrier_t barrier;
-
-static void *start(void *data) {
-  const Task *task = data;
-  pthread_barrier_wait(&barrier);
-  task->work(task->thread, task->shared);
-  return NULL;
-}
-
-static void run_in_threads(void (*work)(size_t, void *), void *shared) {
-  pthread_t threads[THREADS];
-  Task tasks[THREADS];
-  test_context();
-  ck_assert_int_eq(pthread_barrier_init(&barrier, NULL, THREADS), 0);
-  for (size_t i = 0; i < THREADS; i++) {
-    tasks[i] = (Task){work, i, shared};
-    ck_assert_int_eq(pthread_create(&threads[i], NULL, start, &tasks[i]), 0);
-  }
-  for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-  pthread_barrier_destroy(&barrier);
-}
+enum { ROUNDS = 200 };
 
 static MirroredSide side_in_turn(size_t turn) {
   return turn % 2 ? MIRRORED_HOST : MIRRORED_DEVICE;
@@ -105,13 +76,13 @@ static void read_together(size_t thread, void *array) {
       for (size_t i = 0; i < SHARE; i++) values[i] = (double)(round + i);
       test_store(array, side_in_turn(round), values);
     }
-    pthread_barrier_wait(&barrier);
+    meet_other_threads();
     if (thread == 0) ASSERT_OK(mirrored_array_prefetch(array, side_in_turn(round + 1)));
     test_load(array, side_in_turn(round + 1), values);
     for (size_t i = 0; i < SHARE; i++)
       ASSERT_THAT(values[i] == (double)(round + i), "round %zu read %g at %zu", round, values[i],
                   i);
-    pthread_barrier_wait(&barrier);
+    meet_other_threads();
   }
 }
 

@@ -11,6 +11,7 @@ harness_sources = files(
   'main.c',
   'model.c',
   'oclgrind.c',
+  'threads.c',
   'turkish.c',
 )
 
