@@ -10,6 +10,9 @@ STORY(kernels_update_a_view, FAST_DEVICES, USUAL_FAULTS, NULL) {
   STEP(mirrored_array_scale(REAL(2), middle));
   STEP(mirrored_array_axpy(REAL(10), y, middle));
   EXPECT_VALUES(x, 4, 5, 22, 20, 30, 0);
+  if (!test_runs_on(DEBUG_ONLY) || faults_record().struck) return;
+  for (Fault kind = 0; kind < FAULT_BUILD; kind++)
+    EXPECT(faults_record().chances[kind] > 0); /* or the runner has lost its hold on them */
 }
 
 STORY(reductions_take_two_launches, FAST_DEVICES, USUAL_FAULTS, NULL) {

@@ -2,7 +2,8 @@
 fallible = ['malloc', 'calloc', 'realloc', 'strdup', 'posix_memalign', 'free', 'pthread_create']
 fallible += ['mmap64', 'munmap', 'programs_from_recipe', 'programs_from_source']
 if opencl_dep.found()
-  fallible += ['clCreateBuffer', 'clReleaseMemObject', 'clCreateCommandQueue', 'clReleaseCommandQueue']
+  fallible += ['clCreateBuffer', 'clReleaseMemObject']
+  fallible += ['clCreateCommandQueue', 'clReleaseCommandQueue']
 endif
 story_dep = declare_dependency(
   link_whole: static_library(
@@ -17,9 +18,20 @@ story_dep = declare_dependency(
 
 test_programs += {
   'name': 'faults',
-  'sources': files('algebra.c', 'arrays.c', 'cuda.c', 'kernels.c', 'loops.c', 'pairwise.c', 'sparse.c', 'streams.c'),
+  'sources': files(
+    'algebra.c',
+    'arrays.c',
+    'cuda.c',
+    'half_way.c',
+    'kernels.c',
+    'loops.c',
+    'pairwise.c',
+    'sparse.c',
+    'streams.c',
+  ),
   'dependencies': story_dep,
-  'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
+  'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
+  'one_process': true,
 }
 
 # mpiexec, mpi_runner and mpi_variables are those of tests/mpi.

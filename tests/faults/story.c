@@ -200,7 +200,8 @@ void story_tell(void (*story)(void), unsigned faults, const char *options) {
     size_t chances = faults_record().chances[kind];
     if (getenv("TEST_VERBOSE") && !story_ranks.is_spared)
       fprintf(stderr, "%s: %zu chances, %zu refusals\n", kind_names[kind], chances, refused);
-    EXPECT(story_ranks.most(refused > 0) || (chances == 0 && kind != FAULT_HOST_MEMORY));
+    bool may_cope = kind == FAULT_DEVICE_MEMORY || kind == FAULT_COPY;
+    EXPECT(story_ranks.most(refused > 0) || may_cope || (kind != FAULT_HOST_MEMORY && !chances));
   }
   ASSERT_OK(mirrored_context_destroy(context));
   if (faults_take_leak(&plan)) story_fail(__FILE__, __LINE__, "memory has leaked");

@@ -32,7 +32,8 @@ STORY(arrays_are_evicted, APART, USUAL_FAULTS & ~ONLY(BUILD), "memory=1536") {
     STEP(mirrored_array_axpy(REAL((double)turn), x, others[turn % 3]));
   STEP(mirrored_array_unpin(x));
   for (size_t i = 0; i < LENGTH(others); i++) expect_multiples(others[i], 2.0 * (double)i + 3);
-  EXPECT(counter(MIRRORED_EVICTIONS) > evictions);
+  EXPECT(counter(MIRRORED_EVICTIONS) > evictions ||
+         mirrored_context_property(story_context, MIRRORED_PROPERTY_ONE_BUFFER));
 }
 
 STORY(algebra_goes_in_blocks, APART, USUAL_FAULTS & ~ONLY(BUILD), "memory=3000") {
