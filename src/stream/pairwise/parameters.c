@@ -71,7 +71,7 @@ static void set_decay(const PairProblem *problem, Call *call) {
   call->rate = formula->kind == FORMULA_GAUSSIAN ? M_LOG2E / (2 * unit * unit)
                                                  : M_LOG2E * sqrt(twice_nu) / unit;
   call->reach =
-      (problem->type == MIRRORED_FLOAT32 ? 1 - FLT_MIN_EXP : 1 - DBL_MIN_EXP) / call->rate;
+      (problem->type == MIRRORED_FLOAT32 ? FLT_MAX_EXP - 1 : DBL_MAX_EXP - 1) / call->rate;
   call->near = formula->kind == FORMULA_LAPLACIAN ? 0 : 2 * unit * unit / twice_nu;
 }
 

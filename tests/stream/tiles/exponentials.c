@@ -20,17 +20,17 @@ TEST(decay_is_within_two_epsilons_until_it_is_zero, HOST_ONLY) {
   for (int i = 0; i <= SAMPLES; i++) {
     float a = (float)(126.0 * i / SAMPLES);
     double b = 1022.0 * i / SAMPLES;
-    ASSERT_THAT(error_of(mirrored_decay_float(a, 1, 126), exp2l(-a), 0, FLT_EPSILON) < 2, "%a", a);
-    ASSERT_THAT(error_of(mirrored_decay_double(b, 1, 1022), exp2l(-b), 0, DBL_EPSILON) < 2, "%a",
+    ASSERT_THAT(error_of(mirrored_decay_float(a, 1, 127), exp2l(-a), 0, FLT_EPSILON) < 2, "%a", a);
+    ASSERT_THAT(error_of(mirrored_decay_double(b, 1, 1023), exp2l(-b), 0, DBL_EPSILON) < 2, "%a",
                 b);
   }
-  ck_assert(mirrored_decay_float(0, 3, 42) == 1 && mirrored_decay_double(0, 3, 42) == 1);
+  ck_assert(mirrored_decay_float(0, 2, 63.5F) == 1 && mirrored_decay_double(0, 2, 511.5) == 1);
   const float beyond[] = {1023, 1e7F, 1e17F, FLT_MAX, INFINITY};
   for (size_t i = 0; i < LENGTH(beyond); i++)
-    ck_assert(mirrored_decay_float(beyond[i], 1, 126) == 0 &&
-              mirrored_decay_double(beyond[i], 1, 1022) == 0);
-  ck_assert(isnan(mirrored_decay_float(nanf("0x155"), 1, 126)));
-  ck_assert(isnan(mirrored_decay_double(nan("0x155"), 1, 1022)));
+    ck_assert(mirrored_decay_float(beyond[i], 1, 127) == 0 &&
+              mirrored_decay_double(beyond[i], 1, 1023) == 0);
+  ck_assert(isnan(mirrored_decay_float(nanf("0x155"), 1, 127)));
+  ck_assert(isnan(mirrored_decay_double(nan("0x155"), 1, 1023)));
 }
 
 TEST(exp_is_within_two_epsilons_from_subnormal_numbers_to_overflow, HOST_ONLY) {

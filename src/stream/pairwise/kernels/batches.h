@@ -14,11 +14,19 @@ for (size_t index = MIRRORED_GROUP; index < call.tasks; index += MIRRORED_GROUPS
     const int count = (int)mirrored_least(task.end - first, BATCH);
     Real values[BATCH][LANES] __attribute__((aligned(GROUP_SIZE == 1 ? 64 : sizeof(Real))));
     mirrored_measure(&call, &own, task.row, first, count, values);
-    MIRRORED_EACH(j, count, BATCH) mirrored_shape(&call, values[j]);
+    /* The first column is summed while its values are still in registers. */
+    MirroredSums batch;
+    mirrored_clear(&batch);
+    MIRRORED_GLOBAL const Real *weights =
+        call.v.values + mirrored_place(&call.v, first, task.column);
+    MIRRORED_EACH(j, count, BATCH) {
+      mirrored_shape(&call, values[j]);
+      mirrored_add(&batch, values[j], weights[j * call.v.row_step]);
+    }
+    mirrored_join(&totals[0], &batch);
     MIRRORED_EACH(t, task.columns, COLUMNS) {
-      MIRRORED_GLOBAL const Real *weights =
-          call.v.values + mirrored_place(&call.v, first, task.column + t);
-      MirroredSums batch;
+      if (t == 0) continue;
+      weights += call.v.column_step;
       mirrored_clear(&batch);
       MIRRORED_EACH(j, count, BATCH) mirrored_add(&batch, values[j], weights[j * call.v.row_step]);
       mirrored_join(&totals[t], &batch);

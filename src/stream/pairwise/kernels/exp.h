@@ -32,8 +32,8 @@ MIRRORED_FUNCTION double mirrored_near_one_double(double f) {
 }
 #endif
 
-/* mirrored_decay_T is 2^(-rate a) for an a that is not negative, and 0 beyond reach, which is short
- * of where subnormal numbers begin.
+/* mirrored_decay_T is 2^(-rate a) for an a that is not negative. rate times reach is the bias, so
+ * from there on the bits of 2^n are those of zero.
  *
  * mirrored_exp_T is C's exp, over its whole range. Beyond `most` the result is 0 or infinite. ln 2
  * is in two parts, of which n times the first is exact, and 2^n is in two that are both normal. */
@@ -47,10 +47,10 @@ MIRRORED_FUNCTION double mirrored_near_one_double(double f) {
     return power.value;                                                                         \
   }                                                                                             \
   MIRRORED_FUNCTION T mirrored_decay_##T(T a, T rate, T reach) {                                \
-    const T shifted = MIRRORED_SHIFT_##T - rate * a;                                            \
-    const T rest = (MIRRORED_SHIFT_##T - shifted) - rate * a;                                   \
-    const T value = mirrored_near_one_##T(rest) * mirrored_power_##T(shifted);                  \
-    return a > reach ? 0 : value;                                                               \
+    const T held = reach < a ? reach : a;                                                       \
+    const T shifted = MIRRORED_SHIFT_##T - rate * held;                                         \
+    const T rest = (MIRRORED_SHIFT_##T - shifted) - rate * held;                                \
+    return mirrored_near_one_##T(rest) * mirrored_power_##T(shifted);                           \
   }                                                                                             \
   MIRRORED_FUNCTION T mirrored_exp_##T(T x) {                                                   \
     const T n = (x * (log2_e) + MIRRORED_SHIFT_##T) - MIRRORED_SHIFT_##T;                       \

@@ -14,6 +14,14 @@
 #define MIRRORED_EACH_LANE MIRRORED_LANE_HINT for (int lane = 0; lane < LANES; lane++)
 #define MIRRORED_EACH_AXIS MIRRORED_UNROLL for (int d = 0; d < DEPTH; d++)
 
+/* In a loop around one over lanes. GCC would join two of its turns, and then keep the lanes' sums
+ * in memory or not vectorise them at all. */
+MIRRORED_FUNCTION void mirrored_end_turn(void) {
+#if defined(__GNUC__) && !defined(__clang__) && GROUP_SIZE == 1
+  __asm__ volatile("");
+#endif
+}
+
 /* Makes two copies of a statement, in each of which is_special is a constant. */
 #define MIRRORED_SPECIALISE(call)                                      \
   MIRRORED_UNROLL                                                      \
@@ -23,7 +31,7 @@
 /* Subtracting first is what keeps distances accurate far from the origin. */
 MIRRORED_FUNCTION Real mirrored_extend(Real measure, Real x, Real y, Real scale) {
   if (IS_POLYNOMIAL) return x * y + measure;
-  const Real apart = (x - y) * scale;
+  const Real apart = (y - x) * scale;
   return apart * apart + measure;
 }
 
@@ -63,7 +71,7 @@ MIRRORED_FUNCTION void mirrored_shape(const MirroredCall *call, Real values[LANE
   MIRRORED_EACH_LANE {
     const Real r = mirrored_root(values[lane]);
     /* An infinite distance must not meet the zero that it decays to. */
-    const Real z = call->rate * MIRRORED_LN2 * (r < call->reach ? r : call->reach);
+    const Real z = call->rate * MIRRORED_LN2 * (call->reach < r ? call->reach : r);
     const Real factor = SMOOTHNESS == 0   ? 1
                         : SMOOTHNESS == 1 ? z + 1
                                           : (z * ((Real)1 / 3) + 1) * z + 1;

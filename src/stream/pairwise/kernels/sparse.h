@@ -39,11 +39,8 @@ MIRRORED_FUNCTION void mirrored_measure_by_panel(const MirroredCall *call, const
   const MirroredEntries y = mirrored_entries(call, &call->other, other);
   Real dots[LANES], norm = 0;
   MIRRORED_EACH_LANE dots[lane] = 0;
-  MIRRORED_ROLLED for (size_t k = 0; k < y.count; k++) {
+  MIRRORED_ROLLED for (size_t k = 0; k < y.count; k++, mirrored_end_turn()) {
     const size_t axis = mirrored_axis(&y, k);
-    /* Never so. With one exit, GCC jams two turns of this loop into one that it cannot vectorise.
-     */
-    if (GROUP_SIZE == 1 && axis >= call->dimensions) break;
     const Real value = mirrored_entry(&y, k) * mirrored_scale(call, axis);
     norm = value * value + norm;
     MIRRORED_EACH_LANE dots[lane] = strip[axis * STRIP + lane] * value + dots[lane];

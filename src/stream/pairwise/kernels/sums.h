@@ -68,7 +68,8 @@ MIRRORED_FUNCTION MirroredTask mirrored_task(const MirroredCall *call, size_t in
 /* On a GPU every index into a private array must be a constant, or the array leaves the registers.
  */
 #if GROUP_SIZE == 1
-#define MIRRORED_EACH(i, count, most) MIRRORED_ROLLED for (int i = 0; i < (count); i++)
+#define MIRRORED_EACH(i, count, most) \
+  MIRRORED_ROLLED for (int i = 0; i < (count); i++, mirrored_end_turn())
 #else
 #define MIRRORED_EACH(i, count, most) \
   MIRRORED_UNROLL for (int i = 0; i < (most); i++) if (i < (count))
