@@ -158,10 +158,24 @@ static MirroredStatus advance_without_copies(Cg *cg, Outcome *outcome) {
   return status;
 }
 
+/* Over all ranks. */
+static MirroredStatus count_evictions(const Cg *cg, uint64_t *evictions) {
+  *evictions = mirrored_context_counter(cg->context, MIRRORED_EVICTIONS);
+  MirroredArray *count;
+  TRY(mirrored_array_create_from(cg->context, MIRRORED_UINT64, 0, NULL, evictions, &count));
+  MirroredStatus status =
+      mirrored_set_combine(cg->system->part->nodes, 1, &count, (MirroredAccess[]){MIRRORED_INC});
+  if (status == MIRRORED_OK) status = mirrored_array_read(count, sizeof *evictions, evictions);
+  mirrored_array_destroy(count);
+  return status;
+}
+
 static MirroredStatus converge(Cg *cg, Outcome *outcome) {
   /* Without rounding, one iteration for each node would do. */
   const size_t most_iterations = 10000 + 20 * cg->system->part->whole_node_count;
   double shown = -INFINITY;
+  uint64_t evictions; /* a problem that is too large for the device has to copy */
+  TRY(count_evictions(cg, &evictions));
   TRY(outcome_begin(outcome, cg->context));
 
   while (!outcome->converged && isfinite(outcome->residual) &&
@@ -172,7 +186,7 @@ static MirroredStatus converge(Cg *cg, Outcome *outcome) {
       shown = seconds_now();
     }
     /* On several ranks the check costs collectives, so the first iterations stand for the rest. */
-    bool checks = rank_count() == 1 || !outcome->iterations;
+    bool checks = !evictions && (rank_count() == 1 || !outcome->iterations);
     TRY(checks ? advance_without_copies(cg, outcome) : advance(cg, outcome));
   }
   return outcome_end(outcome, cg->context);

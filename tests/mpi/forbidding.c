@@ -20,7 +20,13 @@ static void leave_on_host_of_last(MirroredArray *array) {
   if (is_last()) ASSERT_OK(mirrored_array_drop(array, MIRRORED_DEVICE));
 }
 
-#define NEEDS_TWO_SIDES() NEEDS_RANKS(test_one_buffer() ? MAX_RANKS + 1 : 1)
+#define NEEDS_TWO_SIDES()    \
+  do {                       \
+    if (test_one_buffer()) { \
+      test_skip();           \
+      return;                \
+    }                        \
+  } while (0)
 
 TEST(a_loop_is_refused_on_all_ranks_in_its_first_run_and_later, ANY_DEVICE) {
   NEEDS_TWO_SIDES();
@@ -58,6 +64,36 @@ TEST(ghosts_that_a_loop_replaces_need_not_be_on_its_side, ANY_DEVICE) {
   ASSERT_VALUES(total, 1);
   if (is_last()) test_store(total, MIRRORED_DEVICE, NUMBERS(1));
   ASSERT_REFUSED(mirrored_parloop_run(loop), "8 bytes", "to the host");
+}
+
+static MirroredSet *set_without_ghosts(size_t size) {
+  MirroredSet *set = NULL;
+  ASSERT_OK(
+      mirrored_set_create_distributed(test_context(), MPI_COMM_WORLD, size, 0, NULL, NULL, &set));
+  TEST_DEFER(set);
+  return set;
+}
+
+TEST(a_rank_with_no_elements_refuses_the_sums_that_it_would_receive, DEBUG_ONLY) {
+  NEEDS_RANKS(2);
+  MirroredSet *cells = set_without_ghosts(is_last() ? 0 : RING_ROWS), *nodes = ring_set("nodes");
+  MirroredDat *sums = field("sums", nodes);
+  MirroredParloop *loop =
+      scatter_loop(cells, MIRRORED_INC, sums, ring_map(cells, nodes), field("in", cells));
+  ASSERT_OK(mirrored_parloop_run(loop));
+  leave_on_host_of_last(owned(sums));
+  FORBID();
+  ASSERT_REFUSED(mirrored_parloop_run(loop), "array \"sums\"", "to the device");
+}
+
+TEST(a_direct_loop_with_no_room_on_one_rank_runs_on_none, DEBUG_ONLY) {
+  test_use_options("memory=1K");
+  MirroredSet *cells = set_without_ghosts(is_last() ? 100 : 1);
+  MirroredDat *x = field("x", cells);
+  FORBID();
+  ASSERT_REFUSED(mirrored_parloop_run(shift_loop(cells, x)), "array \"x\"", "1600 bytes",
+                 "memory=");
+  ASSERT_ROWS(test_view(owned(x), 0, 1), 0);
 }
 
 TEST(exchanges_and_reductions_are_refused_on_all_ranks, ANY_DEVICE) {

@@ -177,6 +177,7 @@ TEST_LOOP(cg_copies_only_scalars_and_halo_rows, FAST_DEVICES, KINDS) {
     test_forget_copies();
     PETSC_OK(KSPSolve(ksp, b, x));
     if (iterations == 2) continue; /* the first solve moves everything */
+    if (iterations == 4) FORBID(); /* which leaves the last one as it was */
     if (iterations == 3 && !test_one_buffer())
       to_start = test_counter(MIRRORED_BYTES_TO_HOST) - before - iterations * (halo + scalars);
     ASSERT_THAT(to_start <= 4 * sizeof(PetscScalar), "%zu bytes start a solve", (size_t)to_start);
@@ -185,7 +186,7 @@ TEST_LOOP(cg_copies_only_scalars_and_halo_rows, FAST_DEVICES, KINDS) {
 }
 
 /* Every operand is on the device after one solve. */
-TEST_LOOP(a_whole_solve_runs_where_copies_are_forbidden, FAST_DEVICES, 2 * KINDS) {
+TEST_LOOP(a_whole_solve_runs_where_copies_are_forbidden, DEBUG_ONLY, 2 * KINDS) {
   Hoop hoop = hoop_create(SYMMETRIC);
   Mat mat = hoop_mat(&hoop, _i % KINDS);
   Vec solution, b = pose(mat, MatZeroRowsColumns, &solution), x = right_vec(mat, 0);
