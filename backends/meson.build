@@ -10,6 +10,7 @@ backend_sources = files(
 )
 backend_sources += files(
   'cuda/blas.c',
+  'cuda/clock.c',
   'cuda/copy.c',
   'cuda/cuda.c',
   'cuda/driver.c',
@@ -41,6 +42,7 @@ backend_args = []
 
 if opencl_dep.found()
   backend_sources += files(
+    'opencl/clock.c',
     'opencl/dialect.c',
     'opencl/discovery.c',
     'opencl/errors.c',

@@ -19,6 +19,7 @@ install_headers(
   'mirrored/sparse.h',
   'mirrored/status.h',
   'mirrored/stream.h',
+  'mirrored/trace.h',
   'mirrored/types.h',
   subdir: 'mirrored',
 )

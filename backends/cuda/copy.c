@@ -137,6 +137,8 @@ static bool has_stage(Lane *lane) {
 static MirroredStatus start_copy(Cuda *cuda, const Copy *copy, Fence **done) {
   size_t lane = choose_lane(cuda);
   CudaStream stream = cuda->lanes[lane].stream;
+  /* So that its time starts when it can, and not when it is queued. */
+  if (cuda->base.properties.times_queue) TRY(follow_all(stream, copy));
   if (cuda->may_stage && !cuda_is_pinned(copy->host, copy->bytes)) {
     Transfer transfer = {copy, {&cuda->lanes[lane], &cuda->lanes[(lane + 1) % LANES]}, NULL};
     pthread_mutex_lock(&cuda->staging);

@@ -157,6 +157,7 @@ static MirroredStatus set_up(Cuda *cuda, const Options *options, void *queue) {
   TRY(queue ? adopt_stream(cuda, options->device, queue)
             : use_device(cuda, options->device, node_place().rank));
   TRY(read_properties(cuda));
+  cuda->base.properties.times_queue = options->is_timed;
   TRY(find_compiler(cuda->ordinal, &cuda->nvrtc));
   cuda->may_stage = options->pinned >= (size_t)LANES * STAGE_BYTES;
   TRY(cuda_enter(cuda));
@@ -226,6 +227,8 @@ const Backend cuda_backend = {
     .unload = cuda_unload,
     .inspect = cuda_inspect,
     .mark = cuda_mark,
+    .tick = cuda_tick,
+    .read_times = cuda_read_times,
     .follow = cuda_follow,
     .wait = cuda_wait,
     .finish = cuda_finish,

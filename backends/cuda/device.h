@@ -36,7 +36,11 @@ typedef struct {
   Staged *staged;
 
   Lock spare_lock;
-  Fence *spare_fences;
+  Fence *spare_fences[2]; /* plain, and timed */
+
+  Lock clock_lock;
+  Fence *origin; /* see clock.c */
+  Nanoseconds origin_time;
 
   Cublas *cublas; /* NULL until the first product */
 } Cuda;
@@ -47,6 +51,8 @@ struct Fence {
   atomic_size_t references;
   Cuda *cuda;
   CudaEvent event;
+  CudaEvent start; /* NULL unless both are timed, which costs the stream more */
+  bool has_start;  /* it was recorded before the work */
   Fence *next;
 };
 
@@ -81,12 +87,16 @@ MirroredStatus cuda_compute(Device *device, CudaWork work, const void *data, Fen
 
 MirroredStatus cuda_zero(Device *device, void *buffer, size_t offset, size_t bytes, Fence **done);
 MirroredStatus cuda_mark(Device *device, Fence **done);
+MirroredStatus cuda_tick(Device *device, Fence **done);
 MirroredStatus cuda_follow(Device *device, Fence *fence);
 MirroredStatus cuda_wait(Device *device, Fence *fence);
 MirroredStatus cuda_finish(Device *device);
 void cuda_retain(Fence *fence);
 void cuda_release(Fence *fence);
 void cuda_free_fences(Cuda *cuda);
+
+/* clock.c */
+Reading cuda_read_times(Device *device, Fence *fence, Interval *when);
 
 /* memory.c */
 MirroredStatus cuda_allocate(Device *device, MemoryKind kind, size_t bytes, Memory *memory);

@@ -44,7 +44,7 @@ enum { DRIVER_CONSTANTS(DRIVER_CONSTANT) };
 enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
 
 /* X(our name, symbol, parameters...). A symbol without its _v2 has an older ABI. Each of these is
- * in the drivers of both CUDA 12 and CUDA 13. */
+ * in the drivers of both CUDA 12 and CUDA 13, which cuEventElapsedTime_v2 is not. */
 #define DRIVER_FUNCTIONS(X)                                                                 \
   X(init, cuInit, unsigned)                                                                 \
   X(version, cuDriverGetVersion, int *)                                                     \
@@ -72,6 +72,8 @@ enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
   X(event_destroy, cuEventDestroy_v2, CudaEvent)                                            \
   X(event_record, cuEventRecord, CudaEvent, CudaStream)                                     \
   X(event_wait, cuEventSynchronize, CudaEvent)                                              \
+  X(event_query, cuEventQuery, CudaEvent)                                                   \
+  X(event_elapsed, cuEventElapsedTime, float *, CudaEvent, CudaEvent)                       \
   X(allocate, cuMemAlloc_v2, CudaAddress *, size_t)                                         \
   X(deallocate, cuMemFree_v2, CudaAddress)                                                  \
   X(allocate_pinned, cuMemHostAlloc, void **, size_t, unsigned)                             \

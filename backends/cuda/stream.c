@@ -6,22 +6,34 @@
 
 /* ---- Fences ---- */
 
-static MirroredStatus take_fence(Cuda *cuda, Fence **fence) {
-  lock_take(&cuda->spare_lock);
-  Fence *taken = cuda->spare_fences;
-  if (taken) cuda->spare_fences = taken->next;
-  lock_give(&cuda->spare_lock);
-  if (!taken) {
-    taken = calloc(1, sizeof *taken);
-    if (!taken) return FAIL_HOST_MEMORY("an event");
-    taken->cuda = cuda;
-    CudaResult result = driver.event_create(&taken->event, EVENT_UNTIMED);
-    MirroredStatus status = driver_check(result, "cuEventCreate");
-    if (status != MIRRORED_OK) {
-      free(taken);
-      return status;
-    }
+static void destroy_fence(Fence *fence) {
+  if (fence->event) driver.event_destroy(fence->event);
+  if (fence->start) driver.event_destroy(fence->start);
+  free(fence);
+}
+
+static MirroredStatus make_fence(Cuda *cuda, bool is_timed, Fence **fence) {
+  Fence *made = calloc(1, sizeof *made);
+  if (!made) return FAIL_HOST_MEMORY("an event");
+  made->cuda = cuda;
+  CudaResult result = driver.event_create(&made->event, is_timed ? 0 : EVENT_UNTIMED);
+  if (result == RESULT_SUCCESS && is_timed) result = driver.event_create(&made->start, 0);
+  MirroredStatus status = driver_check(result, "cuEventCreate");
+  if (status == MIRRORED_OK) {
+    *fence = made;
+  } else {
+    destroy_fence(made);
   }
+  return status;
+}
+
+static MirroredStatus take_fence(Cuda *cuda, bool is_timed, Fence **fence) {
+  lock_take(&cuda->spare_lock);
+  Fence *taken = cuda->spare_fences[is_timed];
+  if (taken) cuda->spare_fences[is_timed] = taken->next;
+  lock_give(&cuda->spare_lock);
+  if (!taken) TRY(make_fence(cuda, is_timed, &taken));
+  taken->has_start = false;
   atomic_store_explicit(&taken->references, 1, memory_order_relaxed);
   *fence = taken;
   return MIRRORED_OK;
@@ -34,19 +46,21 @@ void cuda_retain(Fence *fence) {
 void cuda_release(Fence *fence) {
   if (atomic_fetch_sub_explicit(&fence->references, 1, memory_order_acq_rel) > 1) return;
   Cuda *cuda = fence->cuda;
+  Fence **spares = &cuda->spare_fences[fence->start != NULL];
   lock_take(&cuda->spare_lock);
-  fence->next = cuda->spare_fences;
-  cuda->spare_fences = fence;
+  fence->next = *spares;
+  *spares = fence;
   lock_give(&cuda->spare_lock);
 }
 
 void cuda_free_fences(Cuda *cuda) {
-  while (cuda->spare_fences) {
-    Fence *fence = cuda->spare_fences;
-    cuda->spare_fences = fence->next;
-    driver.event_destroy(fence->event);
-    free(fence);
-  }
+  if (cuda->origin) cuda_release(cuda->origin);
+  for (size_t kind = 0; kind < 2; kind++)
+    while (cuda->spare_fences[kind]) {
+      Fence *fence = cuda->spare_fences[kind];
+      cuda->spare_fences[kind] = fence->next;
+      destroy_fence(fence);
+    }
 }
 
 /* ---- Queuing ---- */
@@ -63,7 +77,9 @@ MirroredStatus cuda_submit(Cuda *cuda, CudaStream stream, CudaWork work, const v
                            Fence **done) {
   Fence *fence = NULL;
   *done = NULL;
-  (void)take_fence(cuda, &fence);
+  (void)take_fence(cuda, work && cuda->base.properties.times_queue, &fence);
+  if (fence && fence->start)
+    fence->has_start = driver.event_record(fence->start, stream) == RESULT_SUCCESS;
   MirroredStatus status = work ? work(cuda, stream, data) : MIRRORED_OK;
   if (status == MIRRORED_OK && fence &&
       driver.event_record(fence->event, stream) == RESULT_SUCCESS) {
@@ -97,6 +113,19 @@ MirroredStatus cuda_zero(Device *device, void *buffer, size_t offset, size_t byt
 
 MirroredStatus cuda_mark(Device *device, Fence **done) {
   return cuda_compute(device, NULL, NULL, done);
+}
+
+static MirroredStatus tick(Cuda *cuda, Fence **done) {
+  TRY(take_fence(cuda, true, done));
+  MirroredStatus status =
+      driver_check(driver.event_record((*done)->event, cuda->compute), "cuEventRecord");
+  if (status != MIRRORED_OK) cuda_release(*done);
+  return status;
+}
+
+MirroredStatus cuda_tick(Device *device, Fence **done) {
+  TRY(cuda_enter((Cuda *)device));
+  return cuda_leave(tick((Cuda *)device, done));
 }
 
 MirroredStatus cuda_follow(Device *device, Fence *fence) {

@@ -5,13 +5,14 @@
 
 extern const Backend opencl_backend;
 
-static MirroredStatus create_queue(OpenCL *opencl, size_t index) {
+static MirroredStatus create_queue(OpenCL *opencl, size_t index,
+                                   cl_command_queue_properties profiling) {
   if (index == OPTION_UNSET) index = opencl_default_device();
   TRY(opencl_device_at(index, &opencl->id));
   cl_int error = CL_SUCCESS;
   opencl->context = clCreateContext(NULL, 1, &opencl->id, NULL, NULL, &error);
   TRY(opencl_check(error, "clCreateContext"));
-  opencl->compute = clCreateCommandQueue(opencl->context, opencl->id, 0, &error);
+  opencl->compute = clCreateCommandQueue(opencl->context, opencl->id, profiling, &error);
   return opencl_check(error, "clCreateCommandQueue");
 }
 
@@ -33,19 +34,28 @@ static MirroredStatus adopt_queue(OpenCL *opencl, cl_command_queue queue) {
 }
 
 /* Out of order, so that a copy that waits for a slow kernel holds up no other. */
-static MirroredStatus create_copy_queue(OpenCL *opencl) {
+static MirroredStatus create_copy_queue(OpenCL *opencl, cl_command_queue_properties profiling) {
   cl_command_queue_properties possible = 0;
   clGetDeviceInfo(opencl->id, CL_DEVICE_QUEUE_PROPERTIES, sizeof possible, &possible, NULL);
   cl_int error = CL_SUCCESS;
-  opencl->copies = clCreateCommandQueue(opencl->context, opencl->id,
-                                        possible & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &error);
+  opencl->copies =
+      clCreateCommandQueue(opencl->context, opencl->id,
+                           (possible & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) | profiling, &error);
   return opencl_check(error, "clCreateCommandQueue");
 }
 
+static bool is_profiled(cl_command_queue queue) {
+  cl_command_queue_properties properties = 0;
+  clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+  return properties & CL_QUEUE_PROFILING_ENABLE;
+}
+
 static MirroredStatus set_up(OpenCL *opencl, const Options *options, void *queue) {
-  TRY(queue ? adopt_queue(opencl, queue) : create_queue(opencl, options->device));
+  cl_command_queue_properties profiling = options->is_timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+  TRY(queue ? adopt_queue(opencl, queue) : create_queue(opencl, options->device, profiling));
   TRY(opencl_read_properties(opencl));
-  TRY(create_copy_queue(opencl));
+  opencl->base.properties.times_queue = is_profiled(opencl->compute);
+  TRY(create_copy_queue(opencl, profiling));
   return opencl_choose_buffers(opencl, options->zero_copy);
 }
 
@@ -55,6 +65,7 @@ static void close_opencl(Device *device) {
 #ifdef MIRRORED_WITH_CLBLAST
   opencl_leave_clblast(opencl);
 #endif
+  opencl_free_clock(opencl);
   if (opencl->copies) clReleaseCommandQueue(opencl->copies);
   if (opencl->compute) clReleaseCommandQueue(opencl->compute);
   if (opencl->context) clReleaseContext(opencl->context);
@@ -109,6 +120,8 @@ const Backend opencl_backend = {
     .unload = opencl_unload,
     .inspect = opencl_inspect,
     .mark = opencl_mark,
+    .tick = opencl_tick,
+    .read_times = opencl_read_times,
     .follow = opencl_follow,
     .wait = opencl_wait,
     .finish = opencl_finish,

@@ -22,6 +22,8 @@ typedef struct OpenCL {
   cl_command_queue compute; /* in order */
   cl_command_queue copies;  /* out of order where the device allows */
   bool has_ptx_atomics;     /* NVIDIA's instructions that add floats and doubles */
+  cl_command_queue ticks;   /* these two are clock.c's, and NULL until it needs them */
+  cl_mem dial;
   BufferSource buffers;
   void *(CL_API_CALL *svm_allocate)(cl_context, cl_bitfield, size_t, cl_uint);
   void(CL_API_CALL *svm_free)(cl_context, void *);
@@ -68,6 +70,11 @@ MirroredStatus opencl_wait(Device *device, Fence *fence);
 MirroredStatus opencl_finish(Device *device);
 void opencl_retain(Fence *fence);
 void opencl_release(Fence *fence);
+
+/* clock.c */
+MirroredStatus opencl_tick(Device *device, Fence **done);
+Reading opencl_read_times(Device *device, Fence *fence, Interval *when);
+void opencl_free_clock(const OpenCL *opencl);
 
 /* blas.c, in a build with CLBlast. Its cache holds on to every context that it has seen, until the
  * second of these. */

@@ -23,6 +23,7 @@
 #include <mirrored/sparse.h>
 #include <mirrored/status.h>
 #include <mirrored/stream.h>
+#include <mirrored/trace.h>
 #include <mirrored/types.h>
 
 #endif

@@ -3,6 +3,7 @@
 #define ALGEBRA_BUILTIN_H
 
 #include "algebra/sweep.h"
+#include "base/trace.h"
 
 /* A parameter of a public function. */
 typedef struct {
@@ -39,6 +40,9 @@ static inline MirroredStatus builtin_status(const char *function, MirroredStatus
   if (status != MIRRORED_OK) error_prefix("%s", function);
   return status;
 }
+
+/* The body of a public function. */
+#define BUILTIN_CALL(call) builtin_status(__func__, TRACED(OPERATION, __func__, NULL, call))
 
 /* Writes kernels/arithmetic.h for that type. */
 void builtin_write_arithmetic(Text *text, MirroredType type);

@@ -23,30 +23,28 @@ static MirroredStatus fill(MirroredScalar value, MirroredArray *x) {
 }
 
 MirroredStatus mirrored_array_fill(MirroredScalar value, MirroredArray *x) {
-  return builtin_status(__func__, fill(value, x));
+  return BUILTIN_CALL(fill(value, x));
 }
 
 MirroredStatus mirrored_array_copy(MirroredArray *x, MirroredArray *y) {
-  return builtin_status(__func__, run_alike("CAST", ARGUMENTS(READS(x), WRITES(y))));
+  return BUILTIN_CALL(run_alike("CAST", ARGUMENTS(READS(x), WRITES(y))));
 }
 
 MirroredStatus mirrored_array_cast(MirroredArray *x, MirroredArray *y) {
   Sweep sweep;
   TRY(builtin_status(__func__, builtin_bind(&sweep, ARGUMENTS(READS(x), WRITES(y)))));
   bool saturates = type_is_integer(y->type) && !type_is_integer(x->type);
-  return builtin_status(__func__, builtin_run(&sweep, saturates ? "SATURATE" : "CAST"));
+  return BUILTIN_CALL(builtin_run(&sweep, saturates ? "SATURATE" : "CAST"));
 }
 
 /* ---- The axpy family ---- */
 
 MirroredStatus mirrored_array_scale(MirroredScalar a, MirroredArray *x) {
-  return builtin_status(__func__,
-                        run_alike("SCALE", ARGUMENTS(SCALAR_ARGUMENT(a), READS(x), WRITES(x))));
+  return BUILTIN_CALL(run_alike("SCALE", ARGUMENTS(SCALAR_ARGUMENT(a), READS(x), WRITES(x))));
 }
 
 MirroredStatus mirrored_array_axpy(MirroredScalar a, MirroredArray *x, MirroredArray *y) {
-  return builtin_status(__func__,
-                        run_alike("AXPY", ARGUMENTS(SCALAR_ARGUMENT(a), READS(x), UPDATES(y))));
+  return BUILTIN_CALL(run_alike("AXPY", ARGUMENTS(SCALAR_ARGUMENT(a), READS(x), UPDATES(y))));
 }
 
 static MirroredStatus axpby(MirroredScalar a, MirroredArray *x, MirroredScalar b,
@@ -59,7 +57,7 @@ static MirroredStatus axpby(MirroredScalar a, MirroredArray *x, MirroredScalar b
 
 MirroredStatus mirrored_array_axpby(MirroredScalar a, MirroredArray *x, MirroredScalar b,
                                     MirroredArray *y) {
-  return builtin_status(__func__, axpby(a, x, b, y));
+  return BUILTIN_CALL(axpby(a, x, b, y));
 }
 
 static MirroredStatus axpbypcz(MirroredScalar a, MirroredArray *x, MirroredScalar b,
@@ -73,7 +71,7 @@ static MirroredStatus axpbypcz(MirroredScalar a, MirroredArray *x, MirroredScala
 
 MirroredStatus mirrored_array_axpbypcz(MirroredScalar a, MirroredArray *x, MirroredScalar b,
                                        MirroredArray *y, MirroredScalar c, MirroredArray *z) {
-  return builtin_status(__func__, axpbypcz(a, x, b, y, c, z));
+  return BUILTIN_CALL(axpbypcz(a, x, b, y, c, z));
 }
 
 /* ---- Pointwise operations ---- */
@@ -93,7 +91,7 @@ static MirroredStatus unary(MirroredUnary op, MirroredArray *x, MirroredArray *y
 }
 
 MirroredStatus mirrored_array_unary(MirroredUnary op, MirroredArray *x, MirroredArray *y) {
-  return builtin_status(__func__, unary(op, x, y));
+  return BUILTIN_CALL(unary(op, x, y));
 }
 
 static MirroredStatus binary(MirroredBinary op, MirroredArray *x, MirroredArray *y,
@@ -108,5 +106,5 @@ static MirroredStatus binary(MirroredBinary op, MirroredArray *x, MirroredArray 
 
 MirroredStatus mirrored_array_binary(MirroredBinary op, MirroredArray *x, MirroredArray *y,
                                      MirroredArray *z) {
-  return builtin_status(__func__, binary(op, x, y, z));
+  return BUILTIN_CALL(binary(op, x, y, z));
 }

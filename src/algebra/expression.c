@@ -5,6 +5,8 @@
 #include <mirrored/expression.h>
 
 #include "algebra/statements.h"
+#include "base/trace.h"
+#include "device/census.h"
 #include "launch/source_text.h"
 
 struct MirroredExpression {
@@ -34,6 +36,7 @@ MirroredStatus mirrored_expression_create(MirroredContext *context, const char *
     error_prefix("expression \"%s\"", name_label(name));
     return status;
   }
+  census_add(context, "expression", made, &made->name);
   *expression = made;
   return MIRRORED_OK;
 }
@@ -46,6 +49,7 @@ MirroredStatus mirrored_expression_retain(MirroredExpression *expression) {
 
 MirroredStatus mirrored_expression_destroy(MirroredExpression *expression) {
   if (!expression || !references_drop(&expression->references)) return MIRRORED_OK;
+  census_remove(expression->sweep.context, expression);
   for (size_t i = 0; i < expression->sweep.signature.count; i++) {
     storage_release(expression->sweep.bindings[i].span.storage);
     free(expression->operands[i]);
@@ -176,6 +180,7 @@ static MirroredStatus run(MirroredExpression *expression) {
 
 MirroredStatus mirrored_expression_run(MirroredExpression *expression) {
   REQUIRE(expression);
-  TRY_IN(run(expression), "expression \"%s\"", name_label(expression->name));
+  TRY_IN(TRACED(OPERATION, "expression", expression->name, run(expression)), "expression \"%s\"",
+         name_label(expression->name));
   return MIRRORED_OK;
 }

@@ -111,7 +111,7 @@ static MirroredStatus gemv(Call *call) {
 MirroredStatus mirrored_array_gemv(MirroredTranspose op, MirroredScalar alpha, MirroredArray *a,
                                    MirroredArray *x, MirroredScalar beta, MirroredArray *y) {
   Call call = {.arrays = {a, x, y}, .alpha = alpha, .beta = beta, .product = {.op_a = op}};
-  return builtin_status(__func__, gemv(&call));
+  return BUILTIN_CALL(gemv(&call));
 }
 
 static MirroredStatus gemm(Call *call) {
@@ -138,5 +138,5 @@ MirroredStatus mirrored_array_gemm(MirroredTranspose op_a, MirroredTranspose op_
                                    MirroredScalar beta, MirroredArray *c) {
   Call call = {
       .arrays = {a, b, c}, .alpha = alpha, .beta = beta, .product = {.op_a = op_a, .op_b = op_b}};
-  return builtin_status(__func__, gemm(&call));
+  return BUILTIN_CALL(gemm(&call));
 }

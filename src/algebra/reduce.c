@@ -77,21 +77,21 @@ static MirroredStatus reduce(MirroredReduction op, const MirroredArray *x, const
 MirroredStatus mirrored_array_reduce(MirroredReduction op, MirroredArray *x,
                                      MirroredScalar *result) {
   REQUIRE(result);
-  return builtin_status(__func__, reduce(op, x, NULL, result));
+  return BUILTIN_CALL(reduce(op, x, NULL, result));
 }
 
 MirroredStatus mirrored_array_reduce_into(MirroredReduction op, MirroredArray *x,
                                           MirroredArray *result) {
-  return builtin_status(__func__, reduce_into(op, x, NULL, result));
+  return BUILTIN_CALL(reduce_into(op, x, NULL, result));
 }
 
 MirroredStatus mirrored_array_dot(MirroredArray *x, MirroredArray *y, MirroredScalar *result) {
   REQUIRE(y);
   REQUIRE(result);
-  return builtin_status(__func__, reduce(MIRRORED_REDUCE_SUM, x, y, result));
+  return BUILTIN_CALL(reduce(MIRRORED_REDUCE_SUM, x, y, result));
 }
 
 MirroredStatus mirrored_array_dot_into(MirroredArray *x, MirroredArray *y, MirroredArray *result) {
   REQUIRE(y);
-  return builtin_status(__func__, reduce_into(MIRRORED_REDUCE_SUM, x, y, result));
+  return BUILTIN_CALL(reduce_into(MIRRORED_REDUCE_SUM, x, y, result));
 }

@@ -5,6 +5,7 @@
 #include "array/ban.h"
 #include "array/coherence.h"
 #include "array/residents.h"
+#include "base/trace.h"
 
 /* Runs step under the hold, which it keeps only if all went well. Leaves the storage locked. */
 static MirroredStatus hold_and_run(Storage *storage, Hold *hold, Step step) {
@@ -101,8 +102,7 @@ static MirroredStatus begin_plain_copy(HostAccess *access, MirroredArray *array,
   return host_access_begin(access, array->span, mode);
 }
 
-MirroredStatus mirrored_array_read(MirroredArray *array, size_t bytes, void *data) {
-  REQUIRE(array);
+static MirroredStatus read_out(MirroredArray *array, size_t bytes, void *data) {
   HostAccess access;
   TRY(array_status(array, begin_plain_copy(&access, array, bytes, data, MIRRORED_READ)));
   if (access.data && data && access.data != data) memmove(data, access.data, bytes);
@@ -110,8 +110,12 @@ MirroredStatus mirrored_array_read(MirroredArray *array, size_t bytes, void *dat
   return MIRRORED_OK;
 }
 
-MirroredStatus mirrored_array_write(MirroredArray *array, size_t bytes, const void *data) {
+MirroredStatus mirrored_array_read(MirroredArray *array, size_t bytes, void *data) {
   REQUIRE(array);
+  return TRACED(OPERATION, __func__, NULL, read_out(array, bytes, data));
+}
+
+MirroredStatus array_write(MirroredArray *array, size_t bytes, const void *data) {
   HostAccess access;
   TRY(array_status(array, begin_plain_copy(&access, array, bytes, data, MIRRORED_WRITE)));
   if (access.data && data) memmove(access.data, data, bytes);
@@ -119,11 +123,17 @@ MirroredStatus mirrored_array_write(MirroredArray *array, size_t bytes, const vo
   return MIRRORED_OK;
 }
 
+MirroredStatus mirrored_array_write(MirroredArray *array, size_t bytes, const void *data) {
+  REQUIRE(array);
+  return TRACED(OPERATION, __func__, NULL, array_write(array, bytes, data));
+}
+
 MirroredStatus mirrored_array_prefetch(MirroredArray *array, MirroredSide side) {
   REQUIRE(array);
   TRY(array_status(array, context_resolve_side(array_context(array), &side)));
   Hold hold = {.range = array->span.range, .side = side, .access = MIRRORED_READ};
-  return array_status(array, run_step(array->span.storage, hold, coherence_prefetch));
+  return array_status(array, TRACED(OPERATION, __func__, NULL,
+                                    run_step(array->span.storage, hold, coherence_prefetch)));
 }
 
 static MirroredStatus drop_other_side(Storage *storage, const Hold *hold) {
@@ -148,7 +158,8 @@ MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side) {
                .side = side_other(side),
                .access = MIRRORED_READ,
                .evicts = side};
-  return array_status(array, run_step(array->span.storage, hold, drop_other_side));
+  return array_status(array, TRACED(OPERATION, __func__, NULL,
+                                    run_step(array->span.storage, hold, drop_other_side)));
 }
 
 MirroredStatus mirrored_array_pin(MirroredArray *array) {

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "array/history.h"
+#include "base/trace.h"
+#include "device/census.h"
+
 enum { MAX_NDIM = 64 };
 
 /* Zero extents do not hide an overflow among the others, so the size of a row is always valid. */
@@ -38,6 +42,7 @@ static MirroredArray *new_handle(ArrayRole role, MirroredType type, int ndim, co
 }
 
 static void free_handle(MirroredArray *array) {
+  if (array->span.storage) census_remove(array_context(array), array);
   storage_release(array->span.storage);
   free(array->name);
   free(array);
@@ -56,6 +61,7 @@ MirroredStatus mirrored_array_create(MirroredContext *context, MirroredType type
   MirroredStatus status = storage_create(context, made->span.range.end, &made->span.storage);
   if (status == MIRRORED_OK) {
     made->span.storage->is_internal = false;
+    census_add(context, "array", made, &made->span.storage->name);
     *array = made;
   } else {
     free_handle(made);
@@ -67,7 +73,8 @@ MirroredStatus mirrored_array_create_from(MirroredContext *context, MirroredType
                                           const size_t *shape, const void *data,
                                           MirroredArray **array) {
   TRY(mirrored_array_create(context, type, ndim, shape, array));
-  MirroredStatus status = mirrored_array_write(*array, range_size((*array)->span.range), data);
+  MirroredStatus status = TRACED(OPERATION, __func__, NULL,
+                                 array_write(*array, range_size((*array)->span.range), data));
   if (status != MIRRORED_OK) {
     free_handle(*array);
     *array = NULL;
@@ -123,6 +130,7 @@ MirroredStatus mirrored_array_view(MirroredArray *base, size_t first, size_t row
   (*view)->span.range = (Range){begin, begin + rows * row_bytes};
   (*view)->shape[0] = rows;
   (*view)->count = rows * row_count;
+  census_add(array_context(base), "view", *view, &(*view)->name);
   return MIRRORED_OK;
 }
 
@@ -136,7 +144,9 @@ MirroredStatus mirrored_array_reshape(MirroredArray *base, int ndim, const size_
   if (count != base->count)
     return FAIL_ARGUMENT("array \"%s\" has %zu elements, but that shape has %zu", array_label(base),
                          base->count, count);
-  return view_whole(base, ARRAY_VIEW, ndim, shape, view);
+  TRY(view_whole(base, ARRAY_VIEW, ndim, shape, view));
+  census_add(array_context(base), "view", *view, &(*view)->name);
+  return MIRRORED_OK;
 }
 
 MirroredStatus mirrored_array_retain(MirroredArray *array) {
@@ -159,7 +169,8 @@ MirroredStatus mirrored_array_destroy(MirroredArray *array) {
         array_label(array));
   if (!references_drop(&array->references)) return MIRRORED_OK;
   if (array->role == ARRAY_BASE && array->span.storage->borrowed) {
-    MirroredStatus status = storage_end_borrow(array->span.storage);
+    MirroredStatus status =
+        TRACED(OPERATION, __func__, NULL, storage_end_borrow(array->span.storage));
     if (status != MIRRORED_OK) {
       references_add(&array->references);
       return array_status(array, status);
@@ -172,7 +183,9 @@ MirroredStatus mirrored_array_destroy(MirroredArray *array) {
 MirroredStatus mirrored_array_set_name(MirroredArray *array, const char *name) {
   REQUIRE(array);
   REQUIRE(name);
-  return name_assign(array->role == ARRAY_BASE ? &array->span.storage->name : &array->name, name);
+  TRY(name_assign(array->role == ARRAY_BASE ? &array->span.storage->name : &array->name, name));
+  span_label(array->span, "", name);
+  return MIRRORED_OK;
 }
 
 const char *mirrored_array_name(const MirroredArray *array) {

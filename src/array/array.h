@@ -71,6 +71,9 @@ typedef struct {
 MirroredStatus host_access_begin(HostAccess *access, Span span, MirroredAccess mode);
 void host_access_end(HostAccess *access);
 
+/* mirrored_array_write, as part of another call. */
+MirroredStatus array_write(MirroredArray *array, size_t bytes, const void *data);
+
 /* Records that the span is zeros, and touches no memory. */
 MirroredStatus span_zero(Span span);
 

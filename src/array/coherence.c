@@ -1,6 +1,7 @@
 #include "array/coherence.h"
 
 #include "array/ban.h"
+#include "array/history.h"
 #include "array/residents.h"
 #include "base/trace.h"
 
@@ -60,7 +61,7 @@ static void wait_for_host(Storage *storage) {
   Fence *fence = NULL;
   fence_assign(device, &fence, *host_fence(storage));
   lock_give(&storage->lock);
-  MirroredStatus status = device->backend->wait(device, fence);
+  MirroredStatus status = context_wait(storage->context, fence);
   lock_take(&storage->lock);
   if (status != MIRRORED_OK && !range_is_empty(storage->arriving))
     storage->lost = ranges_hull(storage->lost, storage->arriving);
@@ -79,11 +80,14 @@ static MirroredStatus check_not_lost(const Storage *storage, Range range) {
 
 /* ---- Bringing a side up to date ---- */
 
+static MirroredStatus start_copy(Storage *storage, MirroredSide side, Range range) {
+  return block_copy(storage_block(storage, MIRRORED_HOST), storage_block(storage, MIRRORED_DEVICE),
+                    side, range.begin, range_size(range));
+}
+
 static MirroredStatus copy_to(Storage *storage, MirroredSide side, Range range) {
-  Activity activity = side == MIRRORED_HOST ? ACTIVITY_COPY_TO_HOST : ACTIVITY_COPY_TO_DEVICE;
-  TRY(TRACED(activity, block_copy(storage_block(storage, MIRRORED_HOST),
-                                  storage_block(storage, MIRRORED_DEVICE), side, range.begin,
-                                  range_size(range))));
+  TRY(is_tracing() ? history_copy(storage, side, range, start_copy)
+                   : start_copy(storage, side, range));
   Counters *counters = &storage->context->counters;
   counter_add(counters, MIRRORED_COPIES, 1);
   counter_add(counters, side == MIRRORED_HOST ? MIRRORED_BYTES_TO_HOST : MIRRORED_BYTES_TO_DEVICE,
@@ -143,6 +147,7 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
     TRY(block_follow_copies(storage_block(storage, MIRRORED_DEVICE)));
   }
   if (reads) TRY(check_not_lost(storage, hold->range));
+  if (storage->history && reads) history_note_read(storage, hold);
   return hold_writes(hold) ? reserve(storage, hold->range) : MIRRORED_OK;
 }
 
@@ -176,6 +181,7 @@ static void overwrite(Storage *storage, const Hold *hold, State state) {
   Range range = hold->range;
   storage_note_write(storage, hold);
   if (range_is_empty(range)) return;
+  if (storage->history) history_note_write(storage, hold);
   set_state(storage, range, state);
   recover(storage, range);
 }
@@ -199,6 +205,7 @@ MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
 }
 
 void coherence_discard(Storage *storage, Range range) {
+  if (storage->history) history_note_discard(storage, range);
   Run run = availability_run(&storage->availability, range);
   if (ranges_equal(run.range, range) && (run.state & STATE_ZERO)) return;
   if (!availability_reserve(&storage->availability, storage->hold_count + 1)) return;
@@ -214,6 +221,7 @@ static MirroredStatus forget(Storage *storage, MirroredSide side, Range range) {
     if (!rest || rest == run.state) continue;
     TRY(reserve(storage, run.range));
     set_state(storage, run.range, rest);
+    if (storage->history) history_note_drop(storage, side, run.range);
   }
   return MIRRORED_OK;
 }

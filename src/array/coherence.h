@@ -48,7 +48,8 @@ static inline bool coherence_host_is_ready(const Storage *storage, bool writes) 
   const Block *block = storage_block(storage, MIRRORED_HOST);
   State state = storage->availability.first;
   return block && !block->copy && !block->work.fence && !storage->availability.root &&
-         !storage->is_guarded && !storage->lost.end && storage->permits == PERMITS_ALL &&
+         !storage->is_guarded && !storage->history && !storage->lost.end &&
+         storage->permits == PERMITS_ALL &&
          (writes ? state == storage_sides(storage, MIRRORED_HOST) : state & MIRRORED_HOST);
 }
 

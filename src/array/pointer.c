@@ -1,6 +1,7 @@
 /* Pointers: holds that the application ends. */
 #include "array/array.h"
 #include "array/coherence.h"
+#include "base/trace.h"
 
 /* What MirroredPointer.internal holds. */
 enum { INTERNAL_STORAGE, INTERNAL_TICKET };
@@ -23,6 +24,19 @@ static inline void describe(const MirroredArray *array, const Hold *hold, Mirror
   if (hold_writes(hold)) pointer->write = first;
 }
 
+static const char *pointer_title(const Hold *hold) {
+  static const char *const titles[2][3] = {
+      {"a host pointer (READ)", "a host pointer (WRITE)", "a host pointer (READ_WRITE)"},
+      {"a device pointer (READ)", "a device pointer (WRITE)", "a device pointer (READ_WRITE)"}};
+  return titles[side_index(hold->side)][hold_writes(hold) + (hold->access == MIRRORED_READ_WRITE)];
+}
+
+static MirroredStatus take_hold(Storage *storage, Hold *hold) {
+  TRY(coherence_hold(storage, hold, coherence_prepare));
+  if (hold_writes(hold)) coherence_commit(storage, hold);
+  return MIRRORED_OK;
+}
+
 /* Unlocks the storage. */
 __attribute__((noinline)) static MirroredStatus acquire_in_full(const MirroredArray *array,
                                                                 MirroredSide side,
@@ -30,9 +44,8 @@ __attribute__((noinline)) static MirroredStatus acquire_in_full(const MirroredAr
                                                                 MirroredPointer *pointer) {
   Storage *storage = array->span.storage;
   Hold hold = {.range = array->span.range, .side = side, .access = hold_access(access)};
-  MirroredStatus status = coherence_hold(storage, &hold, coherence_prepare);
+  MirroredStatus status = TRACED(OPERATION, pointer_title(&hold), NULL, take_hold(storage, &hold));
   if (status == MIRRORED_OK) {
-    if (hold_writes(&hold)) coherence_commit(storage, &hold);
     describe(array, &hold, access, pointer);
   } else {
     *pointer = (MirroredPointer){0};

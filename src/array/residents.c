@@ -2,6 +2,7 @@
 
 #include "array/ban.h"
 #include "array/coherence.h"
+#include "base/trace.h"
 
 /* Whether this thread's last shortage may pass by itself. */
 static _Thread_local bool is_contended;
@@ -209,7 +210,7 @@ MirroredStatus residents_admit(Storage *storage) {
     if (status != MIRRORED_ERROR_MEMORY) return status;
     Storage *victim = find_victim(&context->residents, changes);
     if (!victim) return is_contended ? status : refuse_eviction(&context->residents, status);
-    TRY(evict_and_unlock(victim));
+    TRY(TRACED(EVICTION, "eviction", NULL, evict_and_unlock(victim)));
   }
 }
 

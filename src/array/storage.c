@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "array/guard.h"
+#include "array/history.h"
 #include "array/residents.h"
 
 /* A copy of a pointer may be released when its storage, and even its context, is gone. So that it
@@ -54,6 +55,7 @@ MirroredStatus storage_create(MirroredContext *context, size_t bytes, Storage **
   lock_give(&made->lock);
   references_add(&context->references);
   context->storages++;
+  if (context->journal) history_begin(made);
   *storage = made;
   return MIRRORED_OK;
 }
@@ -108,6 +110,7 @@ void storage_destroy(Storage *storage) {
   block_release(storage_swap_block(storage, MIRRORED_HOST, NULL));
   availability_free(&storage->availability);
   if (storage->holds != storage->first_holds) free(storage->holds);
+  if (storage->history) history_end(storage);
   free(storage->name);
   add_spare(storage);
   context->storages--;

@@ -33,6 +33,7 @@ typedef struct {
 enum { FIRST_HOLDS = 3 };
 
 typedef struct Ghosts Ghosts;
+typedef struct History History;
 
 typedef struct Storage {
   Lock lock;
@@ -42,6 +43,7 @@ typedef struct Storage {
   MirroredContext *context;
   size_t bytes;
   char *name;
+  History *history;         /* see history.h */
   _Atomic uint64_t version; /* changes under the lock, but may be read without it */
 
   /* The rest is under the lock. A storage lives while it has references or holds. */

@@ -1,6 +1,7 @@
 #include "array/window.h"
 
 #include "array/coherence.h"
+#include "array/history.h"
 #include "array/residents.h"
 
 /* Known zeros stay known, so that they are filled in and not copied. */
@@ -24,6 +25,7 @@ static MirroredStatus make_storage(Window *window, MirroredContext *context) {
   const Hold *hold = &window->hold;
   TRY(storage_create(context, range_size(hold->range), &window->storage));
   Storage *storage = window->storage;
+  if (storage->history) history_stand_for(storage, (Span){window->source, hold->range});
   storage->one_buffer &= context_device(context)->properties.shares_any_memory;
   storage->is_internal = window->source->is_internal;
   if (window->source->name) TRY(name_assign(&storage->name, window->source->name));

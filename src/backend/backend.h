@@ -7,6 +7,7 @@
 #include <mirrored/kernel.h>
 
 #include "backend/dialect.h"
+#include "base/clock.h"
 #include "base/options.h"
 #include "base/text.h"
 
@@ -42,6 +43,7 @@ typedef struct {
   bool buffers_are_addresses;
   bool shares_own_memory; /* the host may use MEMORY_DEVICE at its address whenever work is done */
   bool shares_any_memory; /* ... and share() works */
+  bool times_queue;       /* read_times() knows the fences of work on the compute queue */
   size_t compute_units;
   size_t memory_bytes;
   size_t free_bytes;     /* of memory that is not the host's, as far as the driver says; else 0 */
@@ -179,6 +181,8 @@ static inline bool product_is_gemv(const Product *product) {
 
 typedef enum { PAGES_CLOSED, PAGES_READABLE, PAGES_WRITABLE } PageAccess;
 
+typedef enum { READING_KNOWN, READING_PENDING, READING_UNKNOWN } Reading;
+
 struct Backend {
   const char *name;
   /* With no device: UNAVAILABLE, and the reason. */
@@ -228,6 +232,11 @@ struct Backend {
 
   /* A fence after all that is on the compute queue, the application's work included. */
   MirroredStatus (*mark)(Device *device, Fence **done);
+  /* Likewise, and before all that comes later, with a time that read_times() knows. */
+  MirroredStatus (*tick)(Device *device, Fence **done);
+  /* When a tick ran or, with options->is_timed, a copy, by a clock of the device's own. It never
+   * waits, and sets no message. */
+  Reading (*read_times)(Device *device, Fence *fence, Interval *when);
   /* Holds back later work on the compute queue until fence is passed. */
   MirroredStatus (*follow)(Device *device, Fence *fence);
   /* Once work has failed, this and all later work give DEVICE. */

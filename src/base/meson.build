@@ -1,12 +1,18 @@
 library_sources += files(
   'error.c',
   'files.c',
+  'format.c',
+  'list_file.c',
   'lock.c',
   'node.c',
+  'nvtx.c',
   'object.c',
   'options.c',
   'pages.c',
+  'region.c',
   'text.c',
+  'timeline.c',
   'trace.c',
+  'trace_settings.c',
   'types.c',
 )

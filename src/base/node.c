@@ -66,6 +66,24 @@ NodePlace node_place(void) {
   return (NodePlace){0, 1};
 }
 
+bool node_world_rank(size_t *rank) {
+  static const struct {
+    const char *rank, *ranks;
+  } launchers[] = {
+      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+      {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+      {"PMI_RANK", "PMI_SIZE"},
+      {"PALS_RANKID", NULL},
+      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+  };
+  size_t ranks = 2;
+  for (size_t i = 0; i < COUNT_OF(launchers); i++)
+    if (read_number(launchers[i].rank, rank) &&
+        (!launchers[i].ranks || read_number(launchers[i].ranks, &ranks)))
+      return ranks > 1;
+  return false;
+}
+
 /* ---- Cores ---- */
 
 /* Those that the calling thread may run on. */

@@ -3,6 +3,7 @@
 #ifndef BASE_NODE_H
 #define BASE_NODE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
 
 /* Rank 0 of 1 if no launcher says otherwise. */
 NodePlace node_place(void);
+
+/* Its rank among those of all machines. False if no launcher says that there are several. */
+bool node_world_rank(size_t *rank);
 
 /* How many threads this process can run without taking cores from another rank; at least 1. */
 size_t node_threads(void);

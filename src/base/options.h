@@ -19,6 +19,7 @@ typedef struct {
   bool pool;
   bool deterministic;
   bool halo_check, mpi_device;
+  bool is_timed; /* not parsed: a log or the timeline wants the times of all work */
   ZeroCopy zero_copy;
   Strategy strategy;
 } Options;

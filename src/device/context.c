@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device/journal.h"
+
 static MirroredStatus open_backend(MirroredContext *context, const Backend *backend,
                                    const Options *options, void *queue, MirroredSide side) {
   return executor_open(backend, options, queue, &context->counters,
@@ -40,8 +42,10 @@ static MirroredStatus open_named(MirroredContext *context, void *queue) {
   return MIRRORED_OK;
 }
 
-static MirroredStatus open_sides(MirroredContext *context, const char *resource, void *queue) {
+static MirroredStatus open_sides(MirroredContext *context, const char *resource, void *queue,
+                                 bool is_timed) {
   TRY(options_parse(resource, &context->options));
+  context->options.is_timed = is_timed;
   const Options *options = &context->options;
   bool is_auto = strcmp(options->backend, "auto") == 0;
   if (is_auto && queue) return FAIL_ARGUMENT("name the queue's backend, such as \"opencl\"");
@@ -73,9 +77,12 @@ static MirroredStatus create(const char *resource, void *queue, MirroredContext 
     resource = getenv("MIRRORED_DEVICE");
     if (!resource || !resource[0]) resource = "auto";
   }
+  TraceSettings settings;
+  TRY(trace_configure(&settings));
+  bool is_timed = settings.logs_summary || settings.has_timeline;
   MirroredContext *made = calloc(1, sizeof *made);
   if (!made) return FAIL_HOST_MEMORY("a context");
-  MirroredStatus status = open_sides(made, resource, queue);
+  MirroredStatus status = open_sides(made, resource, queue, is_timed);
   if (status != MIRRORED_OK) {
     close_sides(made);
     error_prefix("%s \"%.200s\"", origin, resource);
@@ -94,8 +101,13 @@ static MirroredStatus create(const char *resource, void *queue, MirroredContext 
   } else {
     (void)snprintf(made->resource, sizeof made->resource, "%s", device->backend->name);
   }
-  *context = made;
-  return MIRRORED_OK;
+  if (is_timed || settings.logs_copies) status = journal_open(made, settings, !queue);
+  if (status == MIRRORED_OK) {
+    *context = made;
+  } else {
+    mirrored_context_destroy(made);
+  }
+  return status;
 }
 
 MirroredStatus mirrored_context_create(const char *resource, MirroredContext **context) {
@@ -120,16 +132,33 @@ MirroredStatus mirrored_context_retain(MirroredContext *context) {
 MirroredStatus mirrored_context_destroy(MirroredContext *context) {
   if (!context || !references_drop(&context->references)) return MIRRORED_OK;
   (void)mirrored_context_synchronize(context); /* no array is left for a fault to matter to */
+  if (context->journal) journal_close(context->journal);
   pool_free(&context->pools[0]);
   pool_free(&context->pools[1]);
   close_sides(context);
   return MIRRORED_OK;
 }
 
+static MirroredStatus wait_for(Device *device, Fence *fence) {
+  return fence ? device->backend->wait(device, fence) : device->backend->finish(device);
+}
+
+static MirroredStatus wait_and_note(MirroredContext *context, Fence *fence) {
+  if (!context->journal) return wait_for(context_device(context), fence);
+  Nanoseconds began = clock_now();
+  MirroredStatus status = wait_for(context_device(context), fence);
+  journal_add_wait(context->journal, began);
+  return status;
+}
+
+MirroredStatus context_wait(MirroredContext *context, Fence *fence) {
+  if (!context_device(context)->backend->finish) return MIRRORED_OK;
+  return TRACED(WAIT, "wait", NULL, wait_and_note(context, fence));
+}
+
 MirroredStatus mirrored_context_synchronize(MirroredContext *context) {
   REQUIRE(context);
-  Device *device = context_device(context);
-  return device->backend->finish ? device->backend->finish(device) : MIRRORED_OK;
+  return context_wait(context, NULL);
 }
 
 MirroredStatus mirrored_context_set_offloading(MirroredContext *context, bool on) {

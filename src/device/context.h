@@ -21,6 +21,7 @@ struct MirroredContext {
   Counters counters;
   atomic_bool offloading;
   atomic_size_t bans; /* open regions; see array/ban.h */
+  Journal *journal; /* NULL unless there is a log or a timeline */
 
   /* These three are by side_index. On the host backend, both executors are the same one. */
   Executor *executors[2];
@@ -49,6 +50,8 @@ static inline size_t context_largest_buffer(const MirroredContext *context) {
   size_t bytes = context_device(context)->properties.largest_buffer;
   return bytes ? bytes : SIZE_MAX;
 }
+/* Waits for a fence of its device or, with NULL, for all the work there. */
+MirroredStatus context_wait(MirroredContext *context, Fence *fence);
 
 static inline MirroredSide context_active_side(const MirroredContext *context) {
   return atomic_load_explicit(&context->offloading, memory_order_relaxed) ? MIRRORED_DEVICE

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "device/journal.h"
+
 enum { GPU_GROUP_SIZE = 256 };
 
 static void choose_shape(Executor *executor, const Options *options) {
@@ -37,8 +39,7 @@ void executor_close(Executor *executor) {
   free(executor);
 }
 
-MirroredStatus executor_enqueue(Executor *executor, Enqueue enqueue, const void *work,
-                                Stamp *stamp) {
+MirroredStatus executor_queue(Executor *executor, Enqueue enqueue, const void *work, Stamp *stamp) {
   Stamp next = {0};
   if (!executor_is_asynchronous(executor)) return enqueue(executor->device, work, &next.fence);
   lock_take(&executor->queue_lock);
@@ -49,6 +50,18 @@ MirroredStatus executor_enqueue(Executor *executor, Enqueue enqueue, const void 
   stamp_clear(executor, stamp);
   *stamp = next;
   return MIRRORED_OK;
+}
+
+MirroredStatus executor_enqueue(Executor *executor, Enqueue enqueue, const void *work,
+                                Stamp *stamp) {
+  return executor->journal ? journal_enqueue(executor, enqueue, work, NULL, true, stamp)
+                           : executor_queue(executor, enqueue, work, stamp);
+}
+
+static MirroredStatus enqueue_command(Executor *executor, Enqueue enqueue, const void *work,
+                                      const char *title, Stamp *stamp) {
+  return executor->journal ? journal_enqueue(executor, enqueue, work, title, false, stamp)
+                           : executor_queue(executor, enqueue, work, stamp);
 }
 
 typedef struct {
@@ -63,7 +76,7 @@ static MirroredStatus enqueue_kernel(Device *device, const void *work, Fence **d
 
 MirroredStatus executor_launch(Executor *executor, Kernel *kernel, const Launch *launch,
                                Stamp *stamp) {
-  TRY(executor_enqueue(executor, enqueue_kernel, &(KernelWork){kernel, launch}, stamp));
+  TRY(enqueue_command(executor, enqueue_kernel, &(KernelWork){kernel, launch}, NULL, stamp));
   counter_add(executor->counters, MIRRORED_KERNEL_LAUNCHES, 1);
   return MIRRORED_OK;
 }
@@ -80,7 +93,8 @@ static MirroredStatus enqueue_zero(Device *device, const void *work, Fence **don
 
 MirroredStatus executor_zero(Executor *executor, void *buffer, size_t offset, size_t bytes,
                              Stamp *stamp) {
-  return executor_enqueue(executor, enqueue_zero, &(ZeroWork){buffer, offset, bytes}, stamp);
+  return enqueue_command(executor, enqueue_zero, &(ZeroWork){buffer, offset, bytes}, "zeros",
+                         stamp);
 }
 
 static MirroredStatus enqueue_mark(Device *device, const void *work, Fence **done) {
@@ -90,5 +104,15 @@ static MirroredStatus enqueue_mark(Device *device, const void *work, Fence **don
 
 MirroredStatus executor_mark(Executor *executor, Stamp *stamp) {
   if (!executor_is_asynchronous(executor)) return MIRRORED_OK;
-  return executor_enqueue(executor, enqueue_mark, NULL, stamp);
+  return executor_queue(executor, enqueue_mark, NULL, stamp);
+}
+
+static MirroredStatus enqueue_tick(Device *device, const void *work, Fence **done) {
+  (void)work;
+  return device->backend->tick(device, done);
+}
+
+MirroredStatus executor_tick(Executor *executor, Stamp *stamp) {
+  if (!executor_is_asynchronous(executor)) return MIRRORED_OK;
+  return executor_queue(executor, enqueue_tick, NULL, stamp);
 }

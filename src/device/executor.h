@@ -11,6 +11,8 @@ typedef struct {
   uint64_t serial;
 } Stamp;
 
+typedef struct Journal Journal;
+
 typedef struct {
   Device *device;
   Counters *counters;
@@ -19,6 +21,7 @@ typedef struct {
   size_t group_size; /* a power of two; 1 for STRATEGY_BLOCKS */
   Lock queue_lock;   /* no other lock is taken under it */
   uint64_t serial;
+  Journal *journal; /* NULL unless its work is timed */
 } Executor;
 
 MirroredStatus executor_open(const Backend *backend, const Options *options, void *queue,
@@ -37,7 +40,7 @@ static inline bool executor_is_asynchronous(const Executor *executor) {
 /* Puts work on the compute queue, as the backend's launch() does. */
 typedef MirroredStatus (*Enqueue)(Device *device, const void *work, Fence **done);
 
-/* On success these four replace *stamp, which starts as zeros and ends in stamp_clear. */
+/* On success these replace *stamp, which starts as zeros and ends in stamp_clear. */
 MirroredStatus executor_enqueue(Executor *executor, Enqueue enqueue, const void *work,
                                 Stamp *stamp);
 MirroredStatus executor_launch(Executor *executor, Kernel *kernel, const Launch *launch,
@@ -45,6 +48,10 @@ MirroredStatus executor_launch(Executor *executor, Kernel *kernel, const Launch 
 MirroredStatus executor_zero(Executor *executor, void *buffer, size_t offset, size_t bytes,
                              Stamp *stamp);
 MirroredStatus executor_mark(Executor *executor, Stamp *stamp);
+MirroredStatus executor_tick(Executor *executor, Stamp *stamp);
+
+/* As executor_enqueue, but the journal does not hear of it. */
+MirroredStatus executor_queue(Executor *executor, Enqueue enqueue, const void *work, Stamp *stamp);
 
 static inline void fence_clear(const Device *device, Fence **fence) {
   if (*fence) device->backend->release(*fence);

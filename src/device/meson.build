@@ -1,10 +1,18 @@
 library_sources += files(
+  'accounts.c',
+  'advice.c',
   'block.c',
   'cache_space.c',
+  'census.c',
   'context.c',
   'disk_cache.c',
+  'entries.c',
   'executor.c',
+  'journal.c',
   'memory.c',
   'pool.c',
   'programs.c',
+  'summary.c',
+  'timer.c',
+  'timings.c',
 )

@@ -86,8 +86,10 @@ static MirroredStatus compile_and_store(const Build *build, const DiskCache *cac
   Text binary = {0};
   const ProgramSource *given = build->source;
   const Source source = {given->text.data, given->flags ? given->flags : "", given->entry != NULL};
-  MirroredStatus status =
-      TRACED(ACTIVITY_BUILD, backend->compile(device, &source, cache ? &binary : NULL, &program));
+  Nanoseconds began = clock_now();
+  MirroredStatus status = TRACED(
+      BUILD, "build", NULL, backend->compile(device, &source, cache ? &binary : NULL, &program));
+  build->programs->compiling += clock_now() - began;
   if (status == MIRRORED_OK) {
     counter_add(build->programs->counters, MIRRORED_KERNEL_BUILDS, 1);
     status = find_kernels(backend, program, build->source, build->entry);

@@ -33,6 +33,7 @@ typedef struct {
   Device *device;
   Counters *counters;
   pthread_mutex_t building;
+  _Atomic Nanoseconds compiling; /* in all */
   ProgramEntry *_Atomic buckets[PROGRAM_BUCKETS];
 } Programs;
 

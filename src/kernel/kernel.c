@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "algebra/scalar.h"
+#include "device/census.h"
 #include "launch/source_text.h"
 #include "launch/tokens.h"
 
@@ -24,6 +25,7 @@ MirroredStatus mirrored_kernel_create(MirroredContext *context, const char *name
   MirroredStatus status = name_assign(&made->name, name);
   if (status == MIRRORED_OK) {
     *kernel = made;
+    census_add(context, "kernel", made, &made->name);
   } else {
     mirrored_kernel_destroy(made);
   }
@@ -38,6 +40,7 @@ MirroredStatus mirrored_kernel_retain(MirroredKernel *kernel) {
 
 MirroredStatus mirrored_kernel_destroy(MirroredKernel *kernel) {
   if (!kernel || !references_drop(&kernel->references)) return MIRRORED_OK;
+  census_remove(kernel->context, kernel);
   for (size_t i = 0; i < kernel->count; i++) storage_release(kernel->arguments[i].span.storage);
   for (size_t i = 0; i < LANGUAGE_COUNT; i++) free(kernel->sources[i]);
   settings_free(&kernel->settings);

@@ -145,5 +145,6 @@ MirroredStatus mirrored_kernel_run(MirroredKernel *kernel, int ndim, const size_
                                    const size_t *group) {
   REQUIRE(kernel);
   REQUIRE(grid);
-  return kernel_status(kernel, TRACED(ACTIVITY_LOOP, run(kernel, ndim, grid, group)));
+  return kernel_status(kernel,
+                       TRACED(LOOP, "kernel", kernel->name, run(kernel, ndim, grid, group)));
 }

@@ -5,6 +5,7 @@
 #include "array/ban.h"
 #include "array/coherence.h"
 #include "array/residents.h"
+#include "device/journal.h"
 
 void job_init(Job *job, MirroredContext *context, MirroredSide side) {
   job->context = context;
@@ -189,7 +190,24 @@ MirroredStatus job_enqueue(Job *job, Enqueue enqueue, const void *work) {
   return MIRRORED_OK;
 }
 
+/* An operand that is both read and written counts twice, and one that comes again not at all. */
+static size_t count_bytes(const Job *job) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < job->count; i++) {
+    const Operand *operand = &job->operands[i];
+    const Operand *first = job->operands;
+    while (first->storage != operand->storage || first->hold.access != operand->hold.access ||
+           !ranges_equal(first->hold.range, operand->hold.range))
+      first++;
+    size_t passes = operand->hold.access == MIRRORED_READ_WRITE ? 2 : 1;
+    if (first == operand) bytes += passes * range_size(operand->hold.range);
+  }
+  return bytes;
+}
+
 MirroredStatus job_end(Job *job, MirroredStatus outcome) {
+  if (job->executor->journal && job->has_started)
+    journal_count_run(job->executor, count_bytes(job));
   let_go(job, job->count, outcome == MIRRORED_OK);
   stamp_clear(job->executor, &job->stamp);
   return outcome;

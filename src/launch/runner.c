@@ -4,8 +4,11 @@
 #include <string.h>
 
 #include "launch/clearance.h"
+#include "base/trace.h"
 #include "launch/replicas.h"
 #include "launch/staging.h"
+
+#define STREAMED(call) TRACED(BLOCK, "a streamed block", NULL, call)
 
 static size_t feed_count(const Runner *runner) {
   return runner->course->pass->feed_count;
@@ -59,7 +62,7 @@ MirroredStatus runner_begin(Runner *runner, Course *course, const Lane *lane, si
   TRY(placement_choose(course, lane, room, &runner->placement));
   for (;;) {
     size_t refusals = count_refusals(runner);
-    MirroredStatus status = settle(runner);
+    MirroredStatus status = STREAMED(settle(runner));
     runner->refusals = count_refusals(runner);
     if (status != MIRRORED_ERROR_MEMORY || runner->refusals == refusals) return status;
     char cause[ERROR_BYTES];
@@ -84,7 +87,7 @@ static MirroredStatus first_failure(MirroredStatus outcome, const char *message,
 
 MirroredStatus runner_end(Runner *runner, MirroredStatus outcome) {
   KEEP_MESSAGE(message, outcome);
-  return first_failure(outcome, message, close_wholes(runner));
+  return first_failure(outcome, message, STREAMED(close_wholes(runner)));
 }
 
 /* ---- One block ---- */
@@ -180,12 +183,11 @@ static MirroredStatus land(Runner *runner, Flight *flight) {
   const size_t rows = range_size(flight->portion.rows);
   if (!rows) return MIRRORED_OK;
   const Executor *executor = context_executor(runner->lane->context, runner->side);
-  Device *device = executor->device;
   Fence *fence = flight->stamp.fence;
-  MirroredStatus status = fence ? device->backend->wait(device, fence) : MIRRORED_OK;
+  MirroredStatus status = fence ? context_wait(runner->lane->context, fence) : MIRRORED_OK;
   stamp_clear(executor, &flight->stamp);
   for (size_t i = 0; i < feed_count(runner); i++) {
-    MirroredStatus closed = close_piece(runner, flight, i);
+    MirroredStatus closed = STREAMED(close_piece(runner, flight, i));
     if (closed != MIRRORED_OK) status = feed_status(&runner->course->feeds[i], closed);
   }
   bool counts = flight->is_worked && status == MIRRORED_OK;
@@ -233,7 +235,7 @@ static MirroredStatus start_next(Runner *runner, Flight *flight) {
   for (;;) {
     Range rows = runner->course->is_stopped ? (Range){0} : claim(runner);
     if (range_is_empty(rows)) return MIRRORED_OK;
-    MirroredStatus status = take_off(runner, flight, rows);
+    MirroredStatus status = STREAMED(take_off(runner, flight, rows));
     size_t refusals = count_refusals(runner);
     bool shrinks = refusals != runner->refusals && range_size(rows) > 1;
     runner->refusals = refusals;
@@ -249,7 +251,7 @@ static MirroredStatus fly(Runner *runner) {
   TRY(start_next(runner, current));
   while (!range_is_empty(current->portion.rows) && !runner->course->is_stopped) {
     TRY(start_next(runner, arriving));
-    TRY(work(runner, current));
+    TRY(STREAMED(work(runner, current)));
     TRY(land(runner, leaving));
     Flight *empty = leaving;
     leaving = current;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "array/history.h"
+
 /* No other thread can hold the stage, and the pass has reserved the feed, so nothing waits here. */
 static MirroredStatus transfer(const Feed *feed, size_t all_rows, Range rows, Storage *stage,
                                bool gathers) {
@@ -27,6 +29,8 @@ MirroredStatus staging_open(const Feed *feed, size_t all_rows, Range rows, Mirro
                             Storage **stage) {
   TRY(storage_create(context, feed_bytes(feed, all_rows, rows), stage));
   (*stage)->is_internal = feed->span.storage->is_internal;
+  if ((*stage)->history) history_stand_for(*stage, (Span){0});
+  span_label(storage_span(*stage), "some rows of ", name_label(feed->name));
   if (feed->access == MIRRORED_WRITE || (span_state(feed->span) & STATE_ZERO)) return MIRRORED_OK;
   MirroredStatus status = transfer(feed, all_rows, rows, *stage, true);
   if (status == MIRRORED_OK) return MIRRORED_OK;

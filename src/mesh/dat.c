@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "array/history.h"
+#include "device/census.h"
 #include "mesh/halo.h"
 
 MirroredStatus mirrored_dat_create(MirroredSet *set, MirroredType type, size_t components,
@@ -40,6 +42,8 @@ MirroredStatus mirrored_dat_wrap(MirroredSet *set, MirroredArray *array, Mirrore
   if (status == MIRRORED_OK && set->transport) status = halo_attach(made);
   if (status == MIRRORED_OK) {
     *dat = made;
+    census_remove(set->context, made->owned);
+    census_add(set->context, "Dat", made, &made->local->name);
   } else {
     mirrored_dat_destroy(made);
   }
@@ -54,6 +58,7 @@ MirroredStatus mirrored_dat_retain(MirroredDat *dat) {
 
 MirroredStatus mirrored_dat_destroy(MirroredDat *dat) {
   if (!dat || !references_drop(&dat->references)) return MIRRORED_OK;
+  census_remove(dat->set->context, dat);
   if (dat->halo) halo_detach(dat);
   array_release_part(dat->owned);
   array_release_part(dat->local);
@@ -71,6 +76,7 @@ MirroredStatus mirrored_dat_set_name(MirroredDat *dat, const char *name) {
   if (status == MIRRORED_OK) {
     free(dat->owned->name);
     dat->owned->name = second;
+    span_label(dat->local->span, "", name);
   } else {
     free(second);
   }

@@ -17,6 +17,10 @@ static Route route_of(const ExchangePart *part) {
                  .depot = &dat->halo->depot};
 }
 
+static const char *first_name(const Exchange *exchange) {
+  return array_name(exchange->parts[0].dat->local);
+}
+
 MirroredStatus exchange_set_up(const MirroredDat *dat, Pattern *pattern, bool to_owners) {
   ExchangePart part = exchange_whole_rows(dat, pattern, to_owners ? MIRRORED_WRITE : MIRRORED_READ);
   Route route = route_of(&part);
@@ -62,7 +66,8 @@ static MirroredStatus pack_and_send(Exchange *exchange, Transport *voters, Mirro
 static MirroredStatus start(Exchange *exchange, Transport *voters, MirroredStatus status) {
   exchange->channel = NULL;
   if (!exchange->count) return voters ? mirrored_private_agree(voters, status) : status;
-  status = TRACED(ACTIVITY_HALO_START, pack_and_send(exchange, voters, status));
+  status = TRACED(HALO_START, "halo start", first_name(exchange),
+                  pack_and_send(exchange, voters, status));
   if (status != MIRRORED_OK) {
     exchange_abandon(exchange);
     return status;
@@ -90,8 +95,9 @@ MirroredStatus exchange_start_together(Exchange *exchange, Transport *transport,
 static MirroredStatus receive(Exchange *exchange) {
   MirroredStatus status = MIRRORED_OK;
   if (exchange->channel) {
-    Transport *transport = exchange->parts[0].dat->set->transport;
-    status = transport->finish(transport, exchange->channel);
+    Route routes[DERIVED_MAX_MAPS];
+    for (size_t i = 0; i < exchange->count; i++) routes[i] = route_of(&exchange->parts[i]);
+    status = routes_receive(routes, exchange->count, exchange->channel);
   }
   exchange->channel = NULL;
   for (size_t i = 0; i < exchange->count; i++) depot_release(&exchange->parts[i].dat->halo->depot);
@@ -125,7 +131,7 @@ static MirroredStatus receive_and_unpack(Exchange *exchange) {
 
 MirroredStatus exchange_finish(Exchange *exchange) {
   if (!exchange->count) return MIRRORED_OK;
-  return TRACED(ACTIVITY_HALO_FINISH, receive_and_unpack(exchange));
+  return TRACED(HALO_FINISH, "halo finish", first_name(exchange), receive_and_unpack(exchange));
 }
 
 MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess access) {

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "array/history.h"
+#include "device/census.h"
+
 static MirroredStatus check_values(const MirroredSet *from, const MirroredSet *to,
                                    const MirroredArray *values) {
   if (from->extrusion)
@@ -43,6 +46,7 @@ MirroredStatus mirrored_map_create(MirroredSet *from, MirroredSet *to, MirroredA
   if (status == MIRRORED_OK && values->name) status = mirrored_map_set_name(made, values->name);
   if (status == MIRRORED_OK) {
     *map = made;
+    census_add(from->context, "map", made, &made->values->name);
   } else {
     mirrored_map_destroy(made);
   }
@@ -134,6 +138,7 @@ MirroredStatus mirrored_map_retain(MirroredMap *map) {
 
 MirroredStatus mirrored_map_destroy(MirroredMap *map) {
   if (!map || !references_drop(&map->references)) return MIRRORED_OK;
+  census_remove(map->from->context, map);
   derived_forget_map(&map->from->derived, map->id);
   if (map->recipe) map->recipe->destroy(map->recipe);
   extrusion_release(map->extrusion);
@@ -149,7 +154,9 @@ MirroredStatus mirrored_map_destroy(MirroredMap *map) {
 MirroredStatus mirrored_map_set_name(MirroredMap *map, const char *name) {
   REQUIRE(map);
   REQUIRE(name);
-  return name_assign(&map->values->name, name);
+  TRY(name_assign(&map->values->name, name));
+  span_label(map->values->span, "map ", name);
+  return MIRRORED_OK;
 }
 
 const char *mirrored_map_name(const MirroredMap *map) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/trace.h"
 #include "launch/job.h"
 #include "mesh/dat.h"
 #include "mesh/map.h"
@@ -178,12 +179,14 @@ MirroredStatus mirrored_map_renumber(MirroredMap *map, MirroredSet *set, Mirrore
   if (set == map->to && !can_name_every_target(map))
     return FAIL_ARGUMENT("map \"%s\" has 32-bit values, too few for the %zu rows of set \"%s\"",
                          map_label(map), set->size, set_label(set));
-  return renumber(&(Change){map->values, set == map->to ? map : NULL, set == map->from}, set,
-                  numbering);
+  Change change = {map->values, set == map->to ? map : NULL, set == map->from};
+  return TRACED(OPERATION, __func__, array_name(map->values), renumber(&change, set, numbering));
 }
 
 MirroredStatus mirrored_dat_renumber(MirroredDat *dat, MirroredArray *numbering) {
   REQUIRE(dat);
   REQUIRE(numbering);
-  return renumber(&(Change){dat->local, NULL, true}, dat->set, numbering);
+  Change change = {dat->local, NULL, true};
+  return TRACED(OPERATION, __func__, array_name(dat->local),
+                renumber(&change, dat->set, numbering));
 }

@@ -7,6 +7,7 @@
 #include <mirrored/halo.h>
 
 #include "base/hash.h"
+#include "base/trace.h"
 #include "launch/job.h"
 #include "mesh/dat.h"
 #include "mesh/values.h"
@@ -98,8 +99,9 @@ static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool a
   memset(message, 0, bytes);
   if (status == MIRRORED_OK) status = write_message(set->context, all, message);
   *(bool *)message = status != MIRRORED_OK;
-  TRY(transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
-                         set->is_deterministic));
+  TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
+             transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
+                                set->is_deterministic)));
   if (*(bool *)message) return vote_share_failure(transport, status);
   return read_message(set->context, all, accumulates, message);
 }
@@ -164,7 +166,8 @@ static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
 MirroredStatus mirrored_set_combine(MirroredSet *set, size_t count, MirroredArray *const *arrays,
                                     const MirroredAccess *accesses) {
   REQUIRE(set);
-  TRY_IN(combine_arrays(set, count, arrays, accesses), "combining over set \"%s\"", set_label(set));
+  TRY_IN(TRACED(OPERATION, __func__, set->name, combine_arrays(set, count, arrays, accesses)),
+         "combining over set \"%s\"", set_label(set));
   return MIRRORED_OK;
 }
 
@@ -215,8 +218,9 @@ static MirroredStatus share_out(const MirroredDat *dat, Share *share, MirroredSt
     share->has_failed = status != MIRRORED_OK;
     share->type = dat->local->type;
     share->components = dat->components;
-    TRY(set->transport->combine(set->transport, share, &scratch, sizeof *share, combine_shares,
-                                NULL, set->is_deterministic));
+    TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
+               set->transport->combine(set->transport, share, &scratch, sizeof *share,
+                                       combine_shares, NULL, set->is_deterministic)));
     if (share->has_failed) return vote_share_failure(set->transport, status);
     if (share->is_mismatched) TRY_IN(vote_fail_mismatch(), "Dat \"%s\"", dat_label(dat));
   }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "array/ban.h"
+#include "array/history.h"
 #include "base/trace.h"
 #include "mesh/packing.h"
 #include "mesh/vote.h"
@@ -48,8 +49,10 @@ void depot_free(Depot *depot) {
 }
 
 static MirroredStatus make_buffer(const Route *route, const RowList *list, Storage **buffer) {
-  return *buffer ? MIRRORED_OK
-                 : storage_create(route->set->context, list->count * row_bytes(route), buffer);
+  if (*buffer) return MIRRORED_OK;
+  TRY(storage_create(route->set->context, list->count * row_bytes(route), buffer));
+  span_label(storage_span(*buffer), "halo buffer of ", array_label(route->array));
+  return MIRRORED_OK;
 }
 
 static MirroredStatus allocate_buffers(const Depot *depot, MirroredSide side) {
@@ -127,8 +130,7 @@ static MirroredStatus wait_for_device(MirroredContext *context) {
   Executor *executor = context_executor(context, MIRRORED_DEVICE);
   Stamp stamp = {0};
   TRY(executor_mark(executor, &stamp));
-  Device *device = executor->device;
-  MirroredStatus status = stamp.fence ? device->backend->wait(device, stamp.fence) : MIRRORED_OK;
+  MirroredStatus status = stamp.fence ? context_wait(context, stamp.fence) : MIRRORED_OK;
   stamp_clear(executor, &stamp);
   return status;
 }
@@ -145,7 +147,23 @@ MirroredStatus route_make_parcel(const Route *route, State sides, Parcel *parcel
   TRY(span_acquire(buffer_of(route, to_ghosts), to, MIRRORED_WRITE, &depot->receiving));
   *parcel = pattern_parcel(route->pattern, to_ghosts, row_bytes(route), depot->sending.read,
                            depot->receiving.write);
-  return (from | to) & MIRRORED_DEVICE ? wait_for_device(route->set->context) : MIRRORED_OK;
+  if ((from | to) & MIRRORED_DEVICE) TRY(wait_for_device(route->set->context));
+  if (route->set->context->journal)
+    depot->transit = (Transit){clock_now(), range_size(buffer_of(route, !to_ghosts).range),
+                               range_size(buffer_of(route, to_ghosts).range)};
+  return MIRRORED_OK;
+}
+
+MirroredStatus routes_receive(const Route *routes, size_t count, Channel *channel) {
+  Transport *transport = routes->set->transport;
+  Journal *journal = routes->set->context->journal;
+  if (!journal) return transport->finish(transport, channel);
+  Nanoseconds began = clock_now();
+  TRY(transport->finish(transport, channel));
+  Nanoseconds share = (clock_now() - began) / (Nanoseconds)count;
+  for (size_t i = 0; i < count; i++)
+    journal_add_transit(journal, array_name(routes[i].array), routes[i].depot->transit, share);
+  return MIRRORED_OK;
 }
 
 MirroredStatus route_unpack(const Route *route) {
@@ -171,7 +189,7 @@ static MirroredStatus pack_and_send(const Route *route, Channel **channel) {
 }
 
 MirroredStatus route_start(const Route *route, Channel **channel) {
-  TRY(TRACED(ACTIVITY_HALO_START, pack_and_send(route, channel)));
+  TRY(TRACED(HALO_START, "halo start", array_name(route->array), pack_and_send(route, channel)));
   counter_add(&route->set->context->counters, MIRRORED_HALO_EXCHANGES, 1);
   return MIRRORED_OK;
 }
@@ -187,14 +205,14 @@ static MirroredStatus pack_and_vote(const Route *route, MirroredStatus status, C
 }
 
 MirroredStatus route_start_together(const Route *route, MirroredStatus status, Channel **channel) {
-  TRY(TRACED(ACTIVITY_HALO_START, pack_and_vote(route, status, channel)));
+  TRY(TRACED(HALO_START, "halo start", array_name(route->array),
+             pack_and_vote(route, status, channel)));
   counter_add(&route->set->context->counters, MIRRORED_HALO_EXCHANGES, 1);
   return MIRRORED_OK;
 }
 
 static MirroredStatus receive(const Route *route, Channel *channel) {
-  Transport *transport = route->set->transport;
-  MirroredStatus status = transport->finish(transport, channel);
+  MirroredStatus status = routes_receive(route, 1, channel);
   depot_release(route->depot);
   return status;
 }
@@ -206,7 +224,8 @@ static MirroredStatus receive_and_unpack(const Route *route, Channel *channel) {
 
 MirroredStatus route_finish(const Route *route, Channel *channel, MirroredStatus status) {
   if (status == MIRRORED_OK)
-    return TRACED(ACTIVITY_HALO_FINISH, receive_and_unpack(route, channel));
+    return TRACED(HALO_FINISH, "halo finish", array_name(route->array),
+                  receive_and_unpack(route, channel));
   (void)receive(route, channel);
   return status;
 }

@@ -8,6 +8,7 @@
 #ifndef MESH_ROUTE_H
 #define MESH_ROUTE_H
 
+#include "device/journal.h"
 #include "mesh/set.h"
 
 /* The packed rows. It starts as zeros, and serves routes of one set and one size of row. */
@@ -15,6 +16,7 @@ typedef struct {
   Storage *shared_buffer, *ghost_buffer; /* NULL until it is set up */
   MirroredSide unpacking_side;
   MirroredPointer sending, receiving; /* held while the rows travel */
+  Transit transit;
 } Depot;
 
 /* Lets go of the pointers; the second also frees the buffers. */
@@ -67,6 +69,7 @@ MirroredStatus route_pack(const Route *route, State *sides);
 /* Once all are packed. The depot is to be released when the parcel has arrived, or on failure. */
 MirroredStatus route_make_parcel(const Route *route, State sides, Parcel *parcel);
 
+MirroredStatus routes_receive(const Route *routes, size_t count, Channel *channel);
 MirroredStatus route_unpack(const Route *route);
 
 #endif

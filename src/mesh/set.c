@@ -4,6 +4,7 @@
 
 #include <mirrored/halo.h>
 
+#include "device/census.h"
 #include "mesh/vote.h"
 
 MirroredStatus mirrored_set_create(MirroredContext *context, size_t size, MirroredSet **set) {
@@ -16,6 +17,7 @@ MirroredStatus mirrored_set_create(MirroredContext *context, size_t size, Mirror
   *made = (MirroredSet){.references = 1, .context = context, .size = size, .rows = size};
   pthread_mutex_init(&made->derived.mutex, NULL);
   references_add(&context->references);
+  census_add(context, "set", made, &made->name);
   *set = made;
   return MIRRORED_OK;
 }
@@ -63,6 +65,7 @@ MirroredStatus mirrored_set_retain(MirroredSet *set) {
 
 MirroredStatus mirrored_set_destroy(MirroredSet *set) {
   if (!set || !references_drop(&set->references)) return MIRRORED_OK;
+  census_remove(set->context, set);
   MirroredContext *context = set->context;
   derived_cache_free(&set->derived);
   pattern_destroy(set->pattern);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/trace.h"
 
 typedef struct {
   MirroredStatus status;
@@ -48,7 +49,8 @@ MirroredStatus vote_check_ban(uint64_t word) {
 MirroredStatus vote(Transport *transport, MirroredStatus status, uint64_t shape,
                     uint64_t words[VOTE_WORDS]) {
   uint64_t all[] = {status != MIRRORED_OK, shape, ~shape, words[0], words[1], words[2]};
-  TRY(transport->unite(transport, all, COUNT_OF(all)));
+  TRY(TRACED(COLLECTIVE, "agreement of the ranks", NULL,
+             transport->unite(transport, all, COUNT_OF(all))));
   if (all[0]) return vote_share_failure(transport, status);
   memcpy(words, all + 3, VOTE_WORDS * sizeof *words);
   return all[1] & all[2] ? vote_fail_mismatch() : status;

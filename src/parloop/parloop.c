@@ -1,6 +1,7 @@
 /* Making and destroying a loop. */
 #include "parloop/parloop.h"
 
+#include "device/census.h"
 #include "launch/source_text.h"
 #include "launch/tokens.h"
 
@@ -23,6 +24,7 @@ MirroredStatus mirrored_parloop_create(MirroredSet *set, const char *name, const
   if (status == MIRRORED_OK) status = loop_status(made, source_text_assign(&made->source, source));
   if (status == MIRRORED_OK) {
     *loop = made;
+    census_add(set->context, "loop", made, &made->name);
   } else {
     mirrored_parloop_destroy(made);
   }
@@ -46,6 +48,7 @@ MirroredStatus mirrored_parloop_retain(MirroredParloop *loop) {
 
 MirroredStatus mirrored_parloop_destroy(MirroredParloop *loop) {
   if (!loop || !references_drop(&loop->references)) return MIRRORED_OK;
+  census_remove(loop->signature.set->context, loop);
   const Signature *signature = &loop->signature;
   loop_forget_prepared(loop);
   for (size_t i = 0; i < signature->count; i++) {

@@ -240,5 +240,5 @@ static MirroredStatus run(MirroredParloop *loop) {
 
 MirroredStatus mirrored_parloop_run(MirroredParloop *loop) {
   REQUIRE(loop);
-  return TRACED(ACTIVITY_LOOP, run(loop));
+  return TRACED(LOOP, "loop", loop->name, run(loop));
 }

@@ -14,10 +14,24 @@ static bool is_chosen; /* by PetscMirroredSetContext */
 
 /* ---- Events ---- */
 
+/* Events are matched across ranks by their order, so there is none for each loop's name. */
+static const char *const names[] = {
+    [MIRRORED_ACTIVITY_COPY_TO_DEVICE] = "MirroredToDevice",
+    [MIRRORED_ACTIVITY_COPY_TO_HOST] = "MirroredToHost",
+    [MIRRORED_ACTIVITY_LOOP] = "MirroredLoop",
+    [MIRRORED_ACTIVITY_HALO_START] = "MirroredHaloBeg",
+    [MIRRORED_ACTIVITY_HALO_FINISH] = "MirroredHaloEnd",
+    [MIRRORED_ACTIVITY_BUILD] = "MirroredCompile",
+};
+enum { ACTIVITIES = sizeof names / sizeof names[0] };
+
 static PetscLogEvent events[ACTIVITIES];
 static pthread_t petsc_thread; /* PETSc's log is for one thread */
 
-static void log_activity(Activity activity, bool begins) {
+static void log_activity(void *user, MirroredActivity activity, bool begins, const char *name,
+                         size_t bytes) {
+  (void)user, (void)name, (void)bytes;
+  if ((size_t)activity >= ACTIVITIES || !names[activity]) return;
   if (!pthread_equal(pthread_self(), petsc_thread)) return;
   PetscLogEvent event = events[activity];
   PetscErrorCode ignored =
@@ -25,25 +39,17 @@ static void log_activity(Activity activity, bool begins) {
   (void)ignored, (void)event;
 }
 
-/* Events are matched across ranks by their order, so there is none for each loop's name. */
 static PetscErrorCode register_events(void) {
-  static const char *const names[ACTIVITIES] = {
-      [ACTIVITY_COPY_TO_DEVICE] = "MirroredToDevice",
-      [ACTIVITY_COPY_TO_HOST] = "MirroredToHost",
-      [ACTIVITY_LOOP] = "MirroredLoop",
-      [ACTIVITY_HALO_START] = "MirroredHaloBeg",
-      [ACTIVITY_HALO_FINISH] = "MirroredHaloEnd",
-      [ACTIVITY_BUILD] = "MirroredCompile",
-  };
   PetscFunctionBegin;
   PetscClassId class;
   PetscCall(PetscClassIdRegister("Mirrored", &class));
   for (size_t i = 0; i < ACTIVITIES; i++) {
+    if (!names[i]) continue;
     PetscCall(PetscLogEventRegister(names[i], class, &events[i]));
     PetscCall(PetscLogEventSetCollective(events[i], PETSC_FALSE));
   }
   petsc_thread = pthread_self();
-  mirrored_private_set_tracer(log_activity);
+  CALL_LOCAL(mirrored_trace_add_listener(log_activity, NULL));
   PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -51,7 +57,7 @@ static PetscErrorCode register_events(void) {
 
 static PetscErrorCode finalize(void) {
   PetscFunctionBegin;
-  mirrored_private_set_tracer(NULL);
+  (void)mirrored_trace_remove_listener(log_activity, NULL);
   MirroredContext *context = default_context;
   default_context = NULL;
   is_initialized = is_chosen = false;

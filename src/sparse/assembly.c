@@ -77,7 +77,7 @@ MirroredStatus mirrored_matrix_create_from_sparsity(MirroredSparsity *sparsity, 
   MirroredMatrix *made = NULL;
   MirroredStatus status =
       compare_ranks(sparsity, type, matrix ? check_type(type) : FAIL_ARGUMENT("matrix is NULL"));
-  if (status == MIRRORED_OK) status = sparsity_fix(sparsity);
+  if (status == MIRRORED_OK) status = TRACED(OPERATION, __func__, NULL, sparsity_fix(sparsity));
   if (status == MIRRORED_OK)
     status = mail_agree(sparsity_transport(sparsity), make(sparsity, type, &made));
   if (status == MIRRORED_OK && matrix) {

@@ -157,7 +157,7 @@ static MirroredStatus check_reading(MirroredMatrix *matrix, const MirroredArray 
 MirroredStatus mirrored_matrix_read_diagonal(MirroredMatrix *matrix, MirroredArray *diagonal) {
   REQUIRE(matrix);
   Edit edit = edit_begin(matrix, READ_DIAGONAL, NULL, diagonal);
-  return matrix_end(matrix, __func__, run(&edit, check_reading(matrix, diagonal)));
+  return MATRIX_CALL(matrix, run(&edit, check_reading(matrix, diagonal)));
 }
 
 static MirroredStatus check_writing(MirroredMatrix *matrix, const MirroredArray *diagonal,
@@ -177,7 +177,7 @@ MirroredStatus mirrored_matrix_write_diagonal(MirroredMatrix *matrix, MirroredAr
   REQUIRE(matrix);
   Edit edit =
       edit_begin(matrix, access == MIRRORED_INC ? ADD_DIAGONAL : WRITE_DIAGONAL, diagonal, NULL);
-  return matrix_end(matrix, __func__, run(&edit, check_writing(matrix, diagonal, access)));
+  return MATRIX_CALL(matrix, run(&edit, check_writing(matrix, diagonal, access)));
 }
 
 /* ---- Zeroing ---- */
@@ -250,12 +250,12 @@ MirroredStatus mirrored_matrix_zero_rows(MirroredMatrix *matrix, MirroredArray *
                                          MirroredScalar diagonal, MirroredArray *x,
                                          MirroredArray *b) {
   REQUIRE(matrix);
-  return matrix_end(matrix, __func__, zero(edit_begin(matrix, ZERO_ROWS, x, b), rows, &diagonal));
+  return MATRIX_CALL(matrix, zero(edit_begin(matrix, ZERO_ROWS, x, b), rows, &diagonal));
 }
 
 MirroredStatus mirrored_matrix_zero_rows_and_columns(MirroredMatrix *matrix, MirroredArray *rows,
                                                      MirroredScalar diagonal, MirroredArray *x,
                                                      MirroredArray *b) {
   REQUIRE(matrix);
-  return matrix_end(matrix, __func__, zero(edit_begin(matrix, ZERO_BOTH, x, b), rows, &diagonal));
+  return MATRIX_CALL(matrix, zero(edit_begin(matrix, ZERO_BOTH, x, b), rows, &diagonal));
 }

@@ -2,6 +2,8 @@
 
 #include "algebra/builtin.h"
 #include "array/ban.h"
+#include "array/history.h"
+#include "device/census.h"
 #include "mesh/vote.h"
 
 /* ---- What the operations share ---- */
@@ -143,6 +145,7 @@ MirroredStatus mirrored_matrix_create(MirroredSet *rows, MirroredSet *columns,
   MirroredStatus status = take_arrays(made, starts, indices, values);
   if (status == MIRRORED_OK) {
     *matrix = made;
+    census_add(rows->context, "matrix", made, &made->name);
   } else {
     mirrored_matrix_destroy(made);
   }
@@ -157,6 +160,7 @@ MirroredStatus mirrored_matrix_retain(MirroredMatrix *matrix) {
 
 MirroredStatus mirrored_matrix_destroy(MirroredMatrix *matrix) {
   if (!matrix || !references_drop(&matrix->references)) return MIRRORED_OK;
+  census_remove(matrix->rows->context, matrix);
   structure_clear(&matrix->structure);
   mirrored_dat_destroy(matrix->entries);
   mirrored_sparsity_destroy(matrix->sparsity);
@@ -175,11 +179,19 @@ MirroredStatus mirrored_matrix_destroy(MirroredMatrix *matrix) {
 
 /* ---- Asking ---- */
 
+static void label_part(const MirroredArray *part, const char *prefix, const char *name) {
+  if (!array_name(part)) span_label(part->span, prefix, name);
+}
+
 MirroredStatus mirrored_matrix_set_name(MirroredMatrix *matrix, const char *name) {
   REQUIRE(matrix);
   REQUIRE(name);
   if (matrix->entries) TRY(mirrored_dat_set_name(matrix->entries, name));
-  return name_assign(&matrix->name, name);
+  TRY(name_assign(&matrix->name, name));
+  label_part(matrix->starts, "row starts of ", name);
+  label_part(matrix->indices, "indices of ", name);
+  label_part(matrix->values, "values of ", name);
+  return MIRRORED_OK;
 }
 
 const char *mirrored_matrix_name(const MirroredMatrix *matrix) {

@@ -4,6 +4,7 @@
 
 #include <mirrored/assembly.h>
 
+#include "base/trace.h"
 #include "mesh/route.h"
 #include "sparse/structure.h"
 
@@ -38,6 +39,10 @@ void matrix_begin(MirroredMatrix *matrix);
 
 /* Returns status, and names the public function and the matrix in the message of a failure. */
 MirroredStatus matrix_end(MirroredMatrix *matrix, const char *function, MirroredStatus status);
+
+/* The rest of a public function, after matrix_begin. */
+#define MATRIX_CALL(matrix, call) \
+  matrix_end(matrix, __func__, TRACED(OPERATION, __func__, (matrix)->name, call))
 
 /* ARGUMENT unless the array is 32- or 64-bit integers of the context. */
 MirroredStatus matrix_check_integers(const MirroredContext *context, const MirroredArray *array,

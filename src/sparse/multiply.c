@@ -225,5 +225,5 @@ MirroredStatus mirrored_matrix_multiply(MirroredTranspose op, MirroredScalar alp
   REQUIRE(a);
   Call call = {.matrix = a, .op = op, .alpha = alpha, .beta = beta, .x = x, .y = y};
   matrix_begin(a);
-  return matrix_end(a, __func__, multiply(&call));
+  return MATRIX_CALL(a, multiply(&call));
 }

@@ -1,6 +1,8 @@
 /* Describing a sparsity. */
 #include "sparse/sparsity.h"
 
+#include "device/census.h"
+
 static MirroredStatus check_part(const MirroredSet *set, size_t components,
                                  const MirroredSet *first) {
   if (!set) return FAIL_ARGUMENT("its set is NULL");
@@ -49,6 +51,7 @@ MirroredStatus mirrored_sparsity_create(size_t row_parts, MirroredSet *const *ro
   }
   if (status == MIRRORED_OK) {
     *sparsity = made;
+    census_add(sparsity_context(made), "sparsity", made, NULL);
   } else {
     error_prefix("the %s of a sparsity", axis);
     mirrored_sparsity_destroy(made);
@@ -81,6 +84,7 @@ static void forget_stencils(MirroredSparsity *sparsity) {
 
 MirroredStatus mirrored_sparsity_destroy(MirroredSparsity *sparsity) {
   if (!sparsity || !references_drop(&sparsity->references)) return MIRRORED_OK;
+  if (sparsity->spaces[AXIS_ROWS].count) census_remove(sparsity_context(sparsity), sparsity);
   forget_stencils(sparsity);
   reset(sparsity);
   for (Axis axis = 0; axis < AXES; axis++) space_free(&sparsity->spaces[axis]);

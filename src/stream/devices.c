@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/trace.h"
 #include "launch/runner.h"
 
 /* ---- The list ---- */
@@ -56,6 +57,7 @@ void devices_free(Devices *devices) {
 
 typedef struct {
   Course course;
+  const Scope *scope;    /* the caller's, which each thread repeats; may be NULL */
   pthread_mutex_t mutex; /* guards the rest */
   pthread_cond_t changed;
   size_t running;
@@ -95,7 +97,10 @@ static void *run_lane(void *data) {
   Runner *runner = data;
   Team *team = runner->user;
   enclosure_set(&team->course.enclosure);
-  MirroredStatus status = lane_status(runner, runner_run(runner));
+  const Scope *scope = team->scope;
+  MirroredStatus status =
+      lane_status(runner, scope ? TRACED(OPERATION, scope->kind, scope->name, runner_run(runner))
+                                : runner_run(runner));
   pthread_mutex_lock(&team->mutex);
   note(team, status);
   team->running--;
@@ -167,7 +172,9 @@ MirroredStatus devices_run(const Devices *devices, const Pass *pass) {
   if (devices->count == 1 || !pass->rows) return pass_run(pass, devices->lanes);
   Member *members = malloc(devices->count * sizeof *members);
   if (!members) return FAIL_HOST_MEMORY("a run on several devices");
-  Team team = {.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+  Team team = {.scope = trace_scope(),
+               .mutex = PTHREAD_MUTEX_INITIALIZER,
+               .changed = PTHREAD_COND_INITIALIZER};
   MirroredStatus status = course_begin(&team.course, pass, devices->lanes, devices->count);
   if (status == MIRRORED_OK) status = course_end(&team.course, run_team(&team, devices, members));
   pthread_cond_destroy(&team.changed);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "array/ban.h"
+#include "base/trace.h"
 #include "launch/job.h"
 #include "stream/partials.h"
 #include "stream/stream.h"
@@ -164,7 +165,8 @@ MirroredStatus mirrored_stream_run(MirroredStream *stream, MirroredBlockFunction
   if (atomic_exchange(&stream->is_running, true))
     return stream_status(stream, FAIL(MIRRORED_ERROR_BUSY, "it is running"));
   references_add(&stream->references); /* the function may destroy it */
-  MirroredStatus status = stream_status(stream, run_stream(stream, function, user));
+  MirroredStatus status = stream_status(
+      stream, TRACED(OPERATION, "stream", stream->name, run_stream(stream, function, user)));
   stream->is_running = false;
   mirrored_stream_destroy(stream);
   return status;

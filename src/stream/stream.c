@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "device/census.h"
+
 static MirroredStatus check_idle(const MirroredStream *stream) {
   if (!stream->is_running) return MIRRORED_OK;
   return stream_status(stream, FAIL(MIRRORED_ERROR_BUSY, "it is running"));
@@ -24,6 +26,7 @@ MirroredStatus mirrored_stream_create(MirroredContext *context, const char *name
   MirroredStatus status = name_assign(&made->name, name);
   if (status == MIRRORED_OK) status = devices_assign(&made->devices, 1, &context);
   if (status == MIRRORED_OK) {
+    census_add(context, "stream", made, &made->name);
     *stream = made;
   } else {
     mirrored_stream_destroy(made);
@@ -39,6 +42,7 @@ MirroredStatus mirrored_stream_retain(MirroredStream *stream) {
 
 MirroredStatus mirrored_stream_destroy(MirroredStream *stream) {
   if (!stream || !references_drop(&stream->references)) return MIRRORED_OK;
+  census_remove(stream->context, stream);
   devices_free(&stream->devices);
   for (size_t i = 0; i < stream->count; i++) mirrored_array_destroy(stream->operands[i].array);
   mirrored_context_destroy(stream->context);

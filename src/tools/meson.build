@@ -12,6 +12,7 @@ info_sources = files(
   'check/products.c',
   'check/reductions.c',
   'check/sparse.c',
+  'check/timers.c',
   'check/trial.c',
   'info.c',
 )

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "algebra/builtin.h"
+#include "device/census.h"
 #include "sparse/matrix.h"
 
 /* The body of a public function that changes the object. */
@@ -250,6 +251,7 @@ MirroredStatus mirrored_pairwise_create(MirroredContext *context, const char *na
   MirroredStatus status = name_assign(&made->name, name);
   if (status == MIRRORED_OK) status = set_devices(made, 1, &context);
   if (status == MIRRORED_OK) {
+    census_add(context, "pairwise product", made, &made->name);
     *pairwise = made;
   } else {
     mirrored_pairwise_destroy(made);
@@ -265,6 +267,7 @@ MirroredStatus mirrored_pairwise_retain(MirroredPairwise *pairwise) {
 
 MirroredStatus mirrored_pairwise_destroy(MirroredPairwise *pairwise) {
   if (!pairwise || !references_drop(&pairwise->references)) return MIRRORED_OK;
+  census_remove(pairwise->context, pairwise);
   free_devices(pairwise);
   points_free(&pairwise->sets[MIRRORED_X1]);
   points_free(&pairwise->sets[MIRRORED_X2]);

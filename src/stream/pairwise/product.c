@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/trace.h"
 #include "stream/pairwise/nest.h"
 
 /* The tiles may have this fraction of a device's room as scratch. */
@@ -215,7 +216,7 @@ static MirroredStatus check_and_run(Request *request, const MirroredArray *v,
   TRY(check_points(request->pairwise));
   TRY(check_formula(request->pairwise, request->x1));
   TRY(take_operands(request, v, w, result));
-  return run(request);
+  return TRACED(OPERATION, "pairwise product", request->pairwise->name, run(request));
 }
 
 static MirroredStatus multiply(MirroredPairwise *pairwise, bool is_normal, const MirroredArray *v,

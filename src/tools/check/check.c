@@ -31,6 +31,7 @@ bool check_resource(const char *resource) {
   check_loops(&session);
   check_columns(&session);
   check_pairwise(&session);
+  check_timers(&session);
 
   printf("%zu passed, %zu failed\n", session.passed, session.failed);
   mirrored_context_destroy(session.context);

@@ -15,5 +15,6 @@ void check_sparse(Session *session);
 void check_loops(Session *session);
 void check_columns(Session *session);
 void check_pairwise(Session *session);
+void check_timers(Session *session);
 
 #endif

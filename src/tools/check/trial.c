@@ -89,6 +89,7 @@ static MirroredStatus destroy(Owned owned) {
   case OWNED_MATRIX: return mirrored_matrix_destroy(owned.object);
   case OWNED_PAIRWISE: return mirrored_pairwise_destroy(owned.object);
   case OWNED_LOOP: return mirrored_parloop_destroy(owned.object);
+  case OWNED_TIMER: return mirrored_timer_destroy(owned.object);
   }
   return MIRRORED_OK;
 }

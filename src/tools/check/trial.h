@@ -64,6 +64,7 @@ typedef enum {
   OWNED_MATRIX,
   OWNED_LOOP,
   OWNED_PAIRWISE,
+  OWNED_TIMER,
 } OwnedKind;
 
 /* Returns the object, which is destroyed when the check ends, the newest first. */

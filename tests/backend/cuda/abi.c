@@ -6,6 +6,12 @@
 #include "../../../backends/cuda/toolkit.h"
 #include "support/harness.h"
 
+/* Its _v2 came in CUDA 12.8 with the same parameters, and every driver keeps the first. */
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+extern __typeof__(cuEventElapsedTime_v2) cuEventElapsedTime;
+#endif
+
 /* An enum with no negative member is compatible with unsigned. */
 #define SAME_FUNCTION(name, symbol, ...)                                               \
   ASSERT_THAT(__builtin_types_compatible_p(__typeof__(symbol), unsigned(__VA_ARGS__)), \

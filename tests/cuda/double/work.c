@@ -54,6 +54,10 @@ static Stream *unfinished_stream(const Clock *clock) {
   return NULL;
 }
 
+bool clock_is_finished(const Clock *clock) {
+  return !unfinished_stream(clock);
+}
+
 /* ---- Running ---- */
 
 static void run_first(Stream *stream) {
@@ -63,6 +67,7 @@ static void run_first(Stream *stream) {
   stream->is_running = false;
   stream->finished++;
   counts.queued--;
+  events_note_progress();
   stream->first = work->next;
   clock_clear(&work->after);
   free(work);

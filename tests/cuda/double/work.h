@@ -49,6 +49,7 @@ struct Stream {
 void clock_join(Clock *clock, const Clock *other);
 void clock_clear(Clock *clock);
 bool clock_holds(const Clock *clock, Point point);
+bool clock_is_finished(const Clock *clock);
 void clock_wait(const Clock *clock);
 /* Whether it has finished. So that a loop of queries ends, many in a row count as a wait. */
 bool clock_poll(const Clock *clock, unsigned *polls);
@@ -63,6 +64,11 @@ uint64_t work_time(void);
 uint64_t work_oldest_time(void);
 /* Whether another stream has work that does not wait for this. */
 bool work_is_queued_beside(const Work *work);
+
+/* ---- events.c ---- */
+
+/* Gives their times to the events whose work has all run. */
+void events_note_progress(void);
 
 /* ---- streams.c ---- */
 
