@@ -1,4 +1,5 @@
 first_example = executable('first', 'first.c', dependencies: mirrored_dep)
+heat_example = executable('heat', 'heat.c', dependencies: [mirrored_dep, m_dep])
 subdir('stencil')
 
 subdir('common')

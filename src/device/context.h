@@ -21,7 +21,7 @@ struct MirroredContext {
   Counters counters;
   atomic_bool offloading;
   atomic_size_t bans; /* open regions; see array/ban.h */
-  Journal *journal; /* NULL unless there is a log or a timeline */
+  Journal *journal;   /* NULL unless there is a log or a timeline */
 
   /* These three are by side_index. On the host backend, both executors are the same one. */
   Executor *executors[2];

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "launch/clearance.h"
 #include "base/trace.h"
+#include "launch/clearance.h"
 #include "launch/replicas.h"
 #include "launch/staging.h"
 

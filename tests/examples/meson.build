@@ -34,6 +34,28 @@ foreach name, resource : program_devices
 endforeach
 program_tests += [['regression', 'debug']] + (cuda_headers_dep.found() ? [['regression', 'cuda']] : [])
 
+scenes = executable(
+  'scenes',
+  'scenes.c',
+  c_args: '-D_GNU_SOURCE',
+  dependencies: [mirrored_dep, dependency('threads')],
+)
+program_variables += {
+  'HEAT': heat_example.full_path(),
+  'LOCALES': locale_folder,
+  'SCENES': scenes.full_path(),
+}
+program_targets += [heat_example, scenes, locale_targets]
+program_tests += [['heat', 'debug']]
+foreach name, resource : program_devices
+  program_tests += [['trace', name]]
+endforeach
+if cuda_headers_dep.found()
+  nvtx_tool = shared_module('nvtx-tool', 'nvtx_tool.c', dependencies: cuda_headers_dep)
+  program_variables += {'NVTX_TOOL': nvtx_tool.full_path()}
+  program_targets += nvtx_tool
+endif
+
 faulty_calls = ['array_axpy', 'array_cast', 'array_dot', 'array_gemm', 'array_prefetch']
 faulty_calls += ['array_scale', 'parloop_add_global', 'parloop_run']
 faulty_info = executable(
