@@ -31,6 +31,7 @@ static void check_value(const char *expression, int value) {
 
 /* The compiler of this test gives the value. */
 #define CHECK_VALUE(expression) check_value(#expression, expression)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CHECK_OPERATOR(op) (CHECK_VALUE(7 op 3), CHECK_VALUE(3 op 3), CHECK_VALUE(0 op 7))
 
 TEST(each_operator_gives_what_c_gives, HOST_ONLY) {
