@@ -5,11 +5,11 @@
 
 static const double SIGMA = 0.75, SCALE = 0.5, OFFSET = 0.25, PARAMETERS[] = {2, -0.5};
 
-#define FORMULA(T)                                                    \
-  KERNEL(void skew(T *k, const T *x, const T *y, const T *p) {        \
-    T sum = 0;                                                        \
-    for (int i = 0; i < DIMENSIONS; i++) sum += x[i] * (y[i] + p[0]); \
-    *k = sum + p[1] * y[0];                                           \
+#define SKEW                                                               \
+  KERNEL(void skew(real *k, const real *x, const real *y, const real *p) { \
+    real sum = 0;                                                          \
+    for (int i = 0; i < DIMENSIONS; i++) sum += x[i] * (y[i] + p[0]);      \
+    *k = sum + p[1] * y[0];                                                \
   })
 
 static double sigma_of(KernelName kernel, size_t axis) {
@@ -43,7 +43,8 @@ void model_set_kernel(Model *model, KernelName kernel) {
   const size_t d = model->shape.d;
   double *sigmas = test_allocate(d + 1, sizeof *sigmas);
   for (size_t k = 0; k <= d; k++) sigmas[k] = sigma_of(kernel, k);
-  const char *source = model->shape.is_single ? FORMULA(float) : FORMULA(double);
+  const char *source =
+      model->shape.is_single ? "typedef float real;" SKEW : "typedef double real;" SKEW;
   model->shape.kernel = kernel;
   ASSERT_OK(kernel == GAUSSIAN           ? mirrored_pairwise_set_gaussian(pairwise, 1, sigmas)
             : kernel == GAUSSIAN_BY_AXIS ? mirrored_pairwise_set_gaussian(pairwise, d, sigmas)
