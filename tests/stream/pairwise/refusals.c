@@ -186,3 +186,29 @@ TEST_LOOP(a_pointer_in_the_way_leaves_the_result, FAST_DEVICES, 2) {
   const double *values = test_read_numbers(result);
   for (size_t i = 0; i < mirrored_array_count(result); i++) ck_assert(values[i] == 9);
 }
+
+#define REFUSED_NULL(call, parameter) \
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, call, parameter " is NULL")
+
+TEST(null_arguments_are_named, HOST_ONLY) {
+  Model model = model_create(SHAPE(5, 4, 3, 3, .x1 = SPARSE));
+  MirroredPairwise *k = model.pairwise, *made = k;
+  MirroredArray *result = NULL;
+  REFUSED_NULL(mirrored_pairwise_create(NULL, "k", &made), "context");
+  ck_assert_ptr_null(made);
+  REFUSED_NULL(mirrored_pairwise_create(test_context(), NULL, &made), "name");
+  REFUSED_NULL(mirrored_pairwise_create(test_context(), "k", NULL), "pairwise");
+  REFUSED_NULL(mirrored_pairwise_retain(NULL), "pairwise");
+  REFUSED_NULL(set_x2(&model, NULL), "points");
+  REFUSED_NULL(mirrored_pairwise_set_sparse_points(k, MIRRORED_X1, NULL), "points");
+  REFUSED_NULL(mirrored_pairwise_set_sparse_points(NULL, MIRRORED_X1, model.matrices[0]),
+               "pairwise");
+  REFUSED_NULL(mirrored_pairwise_set_formula(k, NULL, "", 0, NULL), "function");
+  REFUSED_NULL(mirrored_pairwise_set_formula(k, "f", NULL, 0, NULL), "source");
+  REFUSED_NULL(mirrored_pairwise_set_devices(k, 1, NULL), "devices");
+  REFUSED_NULL(mirrored_pairwise_set_progress(NULL, NULL, NULL), "pairwise");
+  REFUSED_NULL(mirrored_pairwise_multiply(NULL, model.v, &result), "pairwise");
+  REFUSED_NULL(mirrored_pairwise_multiply(k, model.v, NULL), "result");
+  REFUSED_NULL(mirrored_pairwise_multiply_normal(NULL, model.v, NULL, &result), "pairwise");
+  REFUSED_NULL(mirrored_pairwise_multiply_normal(k, model.v, NULL, NULL), "result");
+}
