@@ -62,6 +62,11 @@ static MirroredStatus mark(Device *device, Fence **done) {
   return real(device)->mark(device, done);
 }
 
+static MirroredStatus tick(Device *device, Fence **done) {
+  MAY_FAIL(FAULT_COPY, MIRRORED_ERROR_DEVICE);
+  return real(device)->tick(device, done);
+}
+
 static MirroredStatus follow(Device *device, Fence *fence) {
   MAY_FAIL(FAULT_COPY, MIRRORED_ERROR_DEVICE);
   return real(device)->follow(device, fence);
@@ -157,6 +162,7 @@ static const Backend *wrap(const Backend *backend) {
   REPLACE(share);
   REPLACE(copy);
   REPLACE(mark);
+  REPLACE(tick);
   REPLACE(follow);
   REPLACE(zero);
   REPLACE(launch);

@@ -34,6 +34,14 @@ test_programs += {
   'one_process': true,
 }
 
+test_programs += {
+  'name': 'faults-tracing',
+  'sources': files('../trace/capture.c', 'tracing.c'),
+  'dependencies': story_dep,
+  'devices': ['debug', 'cuda'],
+  'suite': 'faults',
+}
+
 # mpiexec, mpi_runner and mpi_variables are those of tests/mpi.
 if not mpi_dep.found() or not mpiexec.found()
   subdir_done()
