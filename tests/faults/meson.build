@@ -56,13 +56,14 @@ halo_stories = executable(
   dependencies: [harness_dep, story_dep, mpi_dep.as_system()],
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )
-foreach device, ranks : {'host': ['3'], 'debug': ['1', '2']}
-  foreach count : ranks
+foreach device, ranks : {'host': ['3'], 'debug': ['1', '2'], 'cuda': ['1']}
+  foreach count : device in test_devices ? ranks : []
     test(
       'faults @0@ on @1@'.format(device, count),
       mpiexec,
       args: ['-n', count, halo_stories],
       env: mpi_variables + {'TEST_DEVICE': device},
+      depends: device == 'cuda' ? cuda_double_stamp : [],
       suite: ['faults', device],
       timeout: 600,
     )
