@@ -124,7 +124,7 @@ static size_t count_in(const char *text, long most) {
 int main(int argc, char **argv) {
   bool is_whole = argc > 1 && strcmp(argv[1], "whole") == 0;
   bool is_edge = argc > 1 && strcmp(argv[1], "edge") == 0;
-  size_t side = argc > 2 ? count_in(argv[2], 40000) : 1024;
+  size_t side = argc > 2 ? count_in(argv[2], 40000) : 512;
   size_t steps = argc > 3 ? count_in(argv[3], 1000000000) : 20;
   if (!(is_whole || is_edge) || !side || !steps || argc > 4) {
     fputs("usage: heat whole|edge [SIDE [STEPS]], with a side of 1 to 40000\n", stderr);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws a few regions of some MIRRORED_TRACE files as one SVG, each file below the last and all to
+"""Draws a few steps of some MIRRORED_TRACE files as one SVG, each file below the last and all to
 one scale. The picture goes to standard output."""
 
 import argparse
@@ -41,13 +41,14 @@ def read_slices(path):
     return slices
 
 
-def cut(path, region, skip, count):
-    """From the start of one region to that of a later one, with times counted from the first."""
+def cut(path, title, count):
+    """The quickest run of steps, which other processes disturbed least. Times start at zero."""
     slices = read_slices(path)
-    starts = [each.begin for each in slices if each.name == f'region "{region}"']
-    if len(starts) <= skip + count:
-        sys.exit(f'{path} has {len(starts)} regions "{region}", and needs {skip + count + 1}')
-    begin, end = starts[skip], starts[skip + count]
+    starts = [each.begin for each in slices if each.name == title and "compute" in each.track]
+    if len(starts) <= count:
+        sys.exit(f"{path} has {len(starts)} kernels of {title}, and needs {count + 1}")
+    first = min(range(len(starts) - count), key=lambda i: starts[i + count] - starts[i])
+    begin, end = starts[first], starts[first + count]
     return [
         each._replace(begin=max(each.begin, begin) - begin, end=min(each.end, end) - begin)
         for each in slices
@@ -119,14 +120,13 @@ def draw(panels):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("region", help="the name of a region that repeats")
+    parser.add_argument("title", help="of the kernel that starts each step")
     parser.add_argument("files", nargs="+")
-    parser.add_argument("--skip", type=int, default=5, help="regions to leave out at the start")
-    parser.add_argument("--count", type=int, default=3, help="regions to draw")
+    parser.add_argument("--count", type=int, default=3, help="steps to draw")
     options = parser.parse_args()
-    if options.skip < 0 or options.count < 1:
-        parser.error("--skip must be 0 or more, and --count 1 or more")
-    window = options.region, options.skip, options.count
+    if options.count < 1:
+        parser.error("--count must be 1 or more")
+    window = options.title, options.count
     print(draw([(Path(path).stem, cut(path, *window)) for path in options.files]))
 
 

@@ -74,7 +74,8 @@ class Heat(ProgramTest):
     def test_the_picture_can_be_drawn(self):
         variables = {"MIRRORED_DEVICE": DEVICE, "MIRRORED_TRACE": "<whole>.json"}
         self.output_of("HEAT", "whole", 8, 9, environment=variables)
-        command = [sys.executable, str(ROOT / "scripts/draw_timeline.py"), "step", "<whole>.json"]
+        script = str(ROOT / "scripts/draw_timeline.py")
+        command = [sys.executable, script, 'loop "conduct"', "<whole>.json"]
         picture = subprocess.run(command, cwd=self.folder, capture_output=True, check=True).stdout
         shapes = list(ElementTree.fromstring(picture))
         self.assertLessEqual({"<whole>", "compute", "copies to host"}, {s.text for s in shapes})
