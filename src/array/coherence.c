@@ -129,8 +129,16 @@ static MirroredStatus refresh(Storage *storage, const Hold *hold, State skip) {
   return status;
 }
 
+/* Only an eviction can meet a window that writes, whose changes are not the application's. */
 static MirroredStatus check_guard(Storage *storage, const Hold *hold) {
-  return storage->is_guarded ? guard_check(storage, hold->range) : MIRRORED_OK;
+  if (!storage->is_guarded) return MIRRORED_OK;
+  for (size_t i = 0; i < storage->hold_count; i++) {
+    const Hold *other = &storage->holds[i];
+    if (other->standing == STANDING_WINDOW && other->ticket != hold->ticket && hold_writes(other) &&
+        ranges_overlap(other->range, hold->range))
+      return MIRRORED_OK;
+  }
+  return guard_check(storage, hold->range);
 }
 
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
@@ -188,6 +196,14 @@ static void overwrite(Storage *storage, const Hold *hold, State state) {
 
 void coherence_commit(Storage *storage, const Hold *hold) {
   overwrite(storage, hold, storage_sides(storage, hold->side));
+}
+
+/* In this order, since another eviction may come during the wait. */
+MirroredStatus coherence_take_over(Storage *storage, const Hold *hold) {
+  TRY(reserve(storage, hold->range));
+  coherence_commit(storage, hold);
+  wait_for_host(storage);
+  return reserve(storage, hold->range);
 }
 
 void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp) {

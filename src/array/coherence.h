@@ -18,6 +18,10 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold);
 /* After a prepared hold was written through: only its side has the range. Cannot fail. */
 void coherence_commit(Storage *storage, const Hold *hold);
 
+/* Commits a prepared hold for WRITE on the host before it is written through, and waits for any
+ * copy into it that an eviction has started since. */
+MirroredStatus coherence_take_over(Storage *storage, const Hold *hold);
+
 /* Notes the last work on the compute queue that uses a prepared hold. */
 void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp);
 

@@ -75,6 +75,15 @@ MirroredStatus window_open(Window *window, Span span, MirroredAccess access,
   return status;
 }
 
+MirroredStatus window_claim(const Window *window) {
+  Storage *source = window->source;
+  if (!source || window->hold.access != MIRRORED_WRITE) return MIRRORED_OK;
+  lock_take(&source->lock);
+  MirroredStatus status = coherence_take_over(source, &window->hold);
+  lock_give(&source->lock);
+  return status;
+}
+
 /* Under its lock. A pointer that is still held keeps both blocks, which then serve nothing else. */
 static MirroredStatus detach(Storage *storage, bool was_written, bool is_kept) {
   storage->permits = PERMITS_NOTHING;

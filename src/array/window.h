@@ -18,6 +18,10 @@ typedef struct {
 MirroredStatus window_open(Window *window, Span span, MirroredAccess access,
                            MirroredContext *context, Storage *earlier);
 
+/* Call it before the work on a window, which may be closed. One for WRITE gives up the source's old
+ * values here, or an eviction of the source would copy them over the new ones. */
+MirroredStatus window_claim(const Window *window);
+
 /* Brings to the source whatever was written, waits for the copies, and makes any later use of the
  * storage an error. It closes even if it fails. The device side goes, unless it is to be `kept` for
  * another window. */

@@ -1,6 +1,6 @@
 /* A job that does not fit on the device, as a pass of smaller ones. */
 #include "launch/job.h"
-#include "launch/pass.h"
+#include "launch/placement.h"
 
 typedef struct {
   const Job *whole;
@@ -25,6 +25,16 @@ static MirroredStatus run_block(const Portion *portion, void *user) {
   return job_end(&job, blocked->launch(&job, portion->rows, blocked->user));
 }
 
+/* With deterministic=on the blocks, and so a reduction's order, must not depend on what happens to
+ * be on the device. */
+static size_t steady_rows(const Job *job, const size_t *row_bytes) {
+  const size_t budget = job->context->pools[side_index(MIRRORED_DEVICE)].limit;
+  if (!job->context->options.deterministic || budget == OPTION_UNSET) return 0;
+  size_t bytes = 0;
+  for (size_t i = 0; i < job->count; i++) bytes += row_bytes[i];
+  return placement_steady_rows(budget, bytes);
+}
+
 MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
                                  BlockLaunch launch, void *user) {
   Feed feeds[PASS_MAX_FEEDS];
@@ -42,5 +52,5 @@ MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_
                           .feed_count = job->count,
                           .work = run_block,
                           .user = &blocked},
-                  &(Lane){.context = job->context});
+                  &(Lane){.context = job->context, .most_rows = steady_rows(job, row_bytes)});
 }

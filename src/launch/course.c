@@ -64,7 +64,7 @@ static void name_what_is_unspecified(const Course *course) {
   size_t length = 0;
   for (size_t i = 0; i < course->pass->feed_count && length < sizeof names; i++) {
     const Feed *feed = &course->feeds[i];
-    if (!feed_is_used(feed) || !feed_writes(feed)) continue;
+    if (!feed_is_used(feed) || !feed_writes(feed) || feed->span.storage->is_internal) continue;
     length +=
         (size_t)snprintf(names + length, sizeof names - length, "%s\"%s\"", length ? ", " : "",
                          name_label(feed->name ? feed->name : feed->span.storage->name));

@@ -230,6 +230,12 @@ MirroredStatus placement_choose(const Course *course, const Lane *lane, size_t r
   return MIRRORED_OK;
 }
 
+size_t placement_steady_rows(size_t room, size_t row_bytes) {
+  const size_t bytes = size_min(room / BLOCKS_SHARE / BLOCKS_IN_FLIGHT, USUAL_BLOCK_BYTES);
+  const size_t rows = size_max(bytes / size_max(row_bytes, 1), 1);
+  return rows > ROWS_STEP ? rows - rows % ROWS_STEP : rows;
+}
+
 Range placement_fit(const Course *course, const Placement *placement, Range rows) {
   size_t fits = 1;
   size_t most = size_min(range_size(rows), placement->most_rows);

@@ -26,6 +26,9 @@ bool lane_shares_memory(const MirroredContext *context);
 MirroredStatus placement_choose(const Course *course, const Lane *lane, size_t room,
                                 Placement *placement);
 
+/* Rows of that width for which blocks have room whichever of the feeds stay on the device. */
+size_t placement_steady_rows(size_t room, size_t row_bytes);
+
 /* The first rows of `rows` that make one block. */
 Range placement_fit(const Course *course, const Placement *placement, Range rows);
 

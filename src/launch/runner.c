@@ -158,6 +158,10 @@ static bool is_paced(const Runner *runner) {
 static MirroredStatus work(const Runner *runner, Flight *flight) {
   const Pass *pass = runner->course->pass;
   runner->course->has_worked = true;
+  for (size_t i = 0; i < feed_count(runner); i++) {
+    const Window *window = flight->windows[i].storage ? &flight->windows[i] : &runner->wholes[i];
+    TRY(feed_status(&runner->course->feeds[i], window_claim(window)));
+  }
   TRY(pass->work(&flight->portion, pass->user));
   if (is_paced(runner))
     TRY(executor_mark(context_executor(runner->lane->context, runner->side), &flight->stamp));

@@ -1,7 +1,7 @@
 test_programs += {
   'name': 'stream',
   'one_process': true,
-  'sources': files('automatic.c', 'forbidding.c', 'misuse.c', 'one_device.c', 'work.c'),
+  'sources': files('automatic.c', 'forbidding.c', 'misuse.c', 'one_device.c', 'pressure.c', 'work.c'),
 }
 
 test_programs += {
