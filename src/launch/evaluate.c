@@ -77,6 +77,7 @@ static Value read_operand(const Meanings *meanings, const Token **at, int depth)
   }
   if (token->kind == TOKEN_WORD) return meanings->value_of(meanings, token);
   if (token_is(token, "(")) {
+    if (token->last == token) return unknown; /* never closed: the caller reads what follows */
     if (meanings->size_of(meanings, token)) return read_operand(meanings, at, depth); /* a cast */
     const Token *inner = token + 1;
     Value value = read_choice(meanings, &inner, depth);

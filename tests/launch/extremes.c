@@ -89,6 +89,16 @@ TEST(the_estimate_refuses_macros_blocks_and_calls_that_nest_too_deep, HOST_ONLY)
                  "nest more than 1000 deep");
 }
 
+TEST(what_follows_an_unclosed_bracket_is_read_once, HOST_ONLY) {
+  Text source = {0};
+  text_add(&source, "#if 1");
+  repeat(&source, " + (1", DOUBLINGS);
+  text_add(&source, "\nvoid f(void) { char a[7]; }\n#endif");
+  Estimate estimate;
+  ASSERT_OK(estimate_and_free(&source, &estimate));
+  ck_assert_uint_eq(estimate.bytes, 7);
+}
+
 TEST(an_extent_that_nests_too_deep_is_not_known, HOST_ONLY) {
   static const char *const parts[][2] = {{"(", ")"}, {"- ", ""}, {"1 ? 1 : ", ""}};
   for (size_t i = 0; i < LENGTH(parts); i++) {
