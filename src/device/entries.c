@@ -52,22 +52,21 @@ static void add_work(Executor *executor, const char *own_title, TimedWork work) 
   text_free(&title);
 }
 
-/* If a tick fails, the work's own fence is read instead. */
+/* The second tick becomes the work's stamp, so that no copy of its results seems to overtake it. If
+ * a tick fails, the work's own fence is read instead. */
 static MirroredStatus enqueue_timed(Executor *executor, Enqueue enqueue, const void *work,
                                     const char *title, bool needs_ticks, Stamp *stamp) {
   Stamp opening = {0};
-  Stamp closing = {0};
   TimedWork timed = {.queued = clock_now(), .is_in_order = true};
   if (needs_ticks) (void)executor_tick(executor, &opening);
   MirroredStatus status = executor_queue(executor, enqueue, work, stamp);
   if (status == MIRRORED_OK) {
-    if (opening.fence) (void)executor_tick(executor, &closing);
-    timed.done = closing.fence ? closing.fence : stamp->fence;
-    timed.opening = closing.fence ? opening.fence : NULL;
+    if (opening.fence && executor_tick(executor, stamp) == MIRRORED_OK)
+      timed.opening = opening.fence;
+    timed.done = stamp->fence;
     add_work(executor, title, timed);
   }
   stamp_clear(executor, &opening);
-  stamp_clear(executor, &closing);
   return status;
 }
 

@@ -28,6 +28,8 @@ test_programs += {
     'pairwise.c',
     'sparse.c',
     'streams.c',
+    'tracing.c',
+    '../trace/capture.c',
   ),
   'dependencies': story_dep,
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],

@@ -14,6 +14,7 @@ static int real_errors;
 
 static MirroredStatus restore_errors(void *unused) {
   (void)unused;
+  unsetenv("MIRRORED_LOG");
   dup2(real_errors, STDERR_FILENO);
   close(real_errors);
   return MIRRORED_OK;
