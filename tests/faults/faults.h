@@ -31,7 +31,7 @@ typedef struct {
 } FaultRecord;
 
 /* Starts a new record. */
-void faults_plan(FaultPlan plan);
+void faults_plan(FaultPlan next);
 FaultRecord faults_record(void);
 
 /* Only between these two is anything counted, failed or tracked, on whichever thread. */
@@ -47,7 +47,7 @@ void *faults_untrack(void *block);
 
 /* Whether a tracked block is left and, if so, the plan under which it was made. Forgets them all.
  */
-bool faults_take_leak(FaultPlan *plan);
+bool faults_take_leak(FaultPlan *culprit);
 
 /* backends.c: lets the context's backends fail. */
 void faults_wrap_backends(MirroredContext *context);

@@ -1,18 +1,18 @@
 /* Stories of a device with too little memory: eviction, work in blocks, and streams. */
 #include "story.h"
 
-enum { ROWS = 64 };
+enum { ROWS = 64, MANY_ROWS = 256 };
 
 #define APART (DEBUG_ONLY | DRIVER_ONLY | ANY_CUDA)
 
 static MirroredArray *counting(size_t count) {
-  double values[4 * ROWS];
+  double values[MANY_ROWS];
   for (size_t i = 0; i < count; i++) values[i] = (double)i;
   return story_list(MIRRORED_FLOAT64, count, values);
 }
 
 static void expect_multiples(MirroredArray *array, double factor) {
-  double values[4 * ROWS];
+  double values[MANY_ROWS];
   size_t count = mirrored_array_count(array);
   for (size_t i = 0; i < count; i++) values[i] = factor * (double)i;
   story_check_values(__FILE__, __LINE__, array, count, values);
@@ -37,19 +37,19 @@ STORY(arrays_are_evicted, APART, USUAL_FAULTS & ~ONLY(BUILD), "memory=1536") {
 }
 
 STORY(algebra_goes_in_blocks, APART, USUAL_FAULTS & ~ONLY(BUILD), "memory=3000") {
-  MirroredArray *x = counting(4 * ROWS), *y = counting(4 * ROWS);
+  MirroredArray *x = counting(MANY_ROWS), *y = counting(MANY_ROWS);
   MirroredScalar dot;
   STEP(mirrored_array_axpy(REAL(2), x, y));
   STEP(mirrored_array_dot(x, y, &dot));
   expect_multiples(y, 3);
-  EXPECT(dot.real == 3 * (255 * 256 * 511 / 6));
+  EXPECT(dot.real == 3 * (255.0 * 256 * 511 / 6));
 }
 
 STORY(a_direct_loop_goes_in_blocks, DEBUG_ONLY, USUAL_FAULTS & ~ONLY(BUILD), "memory=3000") {
   static const char source[] =
       KERNEL(void add(double *y, const double *x, double *sum) { *y += *x, *sum += *x; });
-  MirroredSet *set = story_set(4 * ROWS);
-  MirroredArray *x = counting(4 * ROWS), *y = counting(4 * ROWS), *sum = STORY_DOUBLES(1);
+  MirroredSet *set = story_set(MANY_ROWS);
+  MirroredArray *x = counting(MANY_ROWS), *y = counting(MANY_ROWS), *sum = STORY_DOUBLES(1);
   MirroredDat *in = NULL, *out = NULL;
   MAKE(dat, in, mirrored_dat_wrap(set, x, &in));
   MAKE(dat, out, mirrored_dat_wrap(set, y, &out));

@@ -2,7 +2,7 @@
 #include "mesh/objects.h"
 #include "support/threads.h"
 
-enum { COUNT = 128, BYTES = COUNT * sizeof(double), OWN = 3 };
+enum { COUNT = 128, LARGE = 512, BYTES = COUNT * sizeof(double), OWN = 3 };
 
 #define APART (DEBUG_ONLY | DRIVER_ONLY | ANY_CUDA)
 
@@ -122,7 +122,7 @@ static void stream_in_turn(size_t thread, void *shared) {
 
 TEST(streams_share_devices_and_operands, FAST_DEVICES) {
   test_use_options(test_runs_on(HOST_ONLY) ? NULL : "memory=6144");
-  Arrays arrays = make_arrays(4 * COUNT);
+  Arrays arrays = make_arrays(LARGE);
   ASSERT_OK(mirrored_context_create("debug,memory=6144", &arrays.other));
   TEST_DEFER(arrays.other);
   run_in_threads(stream_in_turn, &arrays);
@@ -152,7 +152,7 @@ static void multiply_in_turn(size_t thread, void *shared) {
 
 TEST(pairwise_products_share_their_points, HOST_ONLY | DEBUG_ONLY) {
   test_use_options(test_runs_on(HOST_ONLY) ? NULL : "memory=8192");
-  Arrays arrays = make_arrays(4 * COUNT);
+  Arrays arrays = make_arrays(LARGE);
   run_in_threads(multiply_in_turn, &arrays);
-  for (size_t i = 0; i < THREADS; i++) assert_all(arrays.own[i][0], 4 * COUNT * (2 + (double)i));
+  for (size_t i = 0; i < THREADS; i++) assert_all(arrays.own[i][0], LARGE * (2 + (double)i));
 }
