@@ -36,8 +36,9 @@ void story_fail(const char *file, int line, const char *format, ...) {
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   const char *struck = faults_record().struck;
-  test_fail(file, line, "with %s %zu%s failing (%s): %s", kind_names[plan.kind], plan.nth,
-            plan.lasting ? " and those after it" : "", struck ? struck : "none yet", message);
+  test_fail(file, line, "with %s %zu%s failing%s%s: %s", kind_names[plan.kind], plan.nth,
+            plan.lasting ? " and those after it" : "", struck ? " in " : "", struck ? struck : "",
+            message);
 }
 
 /* ---- Values ---- */

@@ -118,7 +118,7 @@ TEST(after_a_fault_what_only_the_device_held_is_lost_and_the_rest_is_kept, CUDA_
 TEST(a_full_device_gives_memory_and_then_recovers, CUDA_DOUBLE_ONLY) {
   MirroredArray *x = test_array(MIRRORED_FLOAT64, 1000, (double[1000]){7});
   test_cuda_double()->set_memory(4096);
-  ASSERT_FAILS(MIRRORED_ERROR_MEMORY, mirrored_array_scale(mirrored_scalar_real(2), x),
+  ASSERT_FAILS(MIRRORED_ERROR_MEMORY, mirrored_array_prefetch(x, MIRRORED_DEVICE),
                "no room for 8000 bytes");
   test_cuda_double()->set_memory(1 << 20);
   ASSERT_OK(mirrored_array_scale(mirrored_scalar_real(2), x));
