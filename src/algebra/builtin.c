@@ -89,7 +89,7 @@ typedef struct {
 static MirroredStatus generate(const void *bytes, ProgramSource *source) {
   const Recipe *recipe = bytes;
   const Signature *signature = &recipe->signature;
-  TRY(generate_head(source, recipe->executor, signature, false));
+  TRY(generate_head(source, recipe->executor, signature, false, false));
 
   Text *text = &source->text;
   Slot output = signature->slots[signature->count - 1];

@@ -29,7 +29,7 @@ static Frame frame_for(const Executor *executor, const Signature *signature) {
 }
 
 MirroredStatus generate_head(ProgramSource *source, const Executor *executor,
-                             const Signature *signature, bool uses_complex) {
+                             const Signature *signature, bool uses_complex, bool takes_addresses) {
   for (size_t i = 0; i < signature->count; i++)
     TRY(source_check_type(executor, signature->slots[i].type));
   Frame frame = frame_for(executor, signature);
@@ -45,6 +45,7 @@ MirroredStatus generate_head(ProgramSource *source, const Executor *executor,
   text_line(text, "#define MIRRORED_SOURCES MIRRORED_PARAMETER(%d)", PARAMETER_SOURCES);
   text_line(text, "#define MIRRORED_PARTIAL_BYTES %d", PARTIAL_BYTES);
   text_line(text, "#define MIRRORED_LAST_OPERAND %zu", frame.operands - 1);
+  if (takes_addresses) text_line(text, "#define MIRRORED_TAKES_ADDRESSES");
   text_add(text, algebra_sweep_text);
   return MIRRORED_OK;
 }

@@ -8,7 +8,7 @@
 
 /* Fails if the device lacks one of the types, or one launch cannot carry the scalars. */
 MirroredStatus generate_head(ProgramSource *source, const Executor *executor,
-                             const Signature *signature, bool uses_complex);
+                             const Signature *signature, bool uses_complex, bool takes_addresses);
 
 void generate_kernels(ProgramSource *source, const Executor *executor, const Signature *signature,
                       const char *element);

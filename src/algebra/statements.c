@@ -1,5 +1,7 @@
 #include "algebra/statements.h"
 
+#include <string.h>
+
 #include "algebra/generate.h"
 #include "launch/element.h"
 #include "launch/locals.h"
@@ -47,8 +49,9 @@ static void write_function(const char *statements, const Sweep *sweep, Text *tex
   text_add(text, "}\n");
 }
 
-static MirroredStatus write_program(Element *element, const Signature *signature,
-                                    const Executor *executor, ProgramSource *source) {
+static MirroredStatus write_program(Element *element, bool takes_addresses,
+                                    const Signature *signature, const Executor *executor,
+                                    ProgramSource *source) {
   for (size_t i = 0; i < signature->count; i++)
     element->arguments[element->count++] =
         (ElementArgument){.type = signature->slots[i].type, .components = 1};
@@ -56,7 +59,7 @@ static MirroredStatus write_program(Element *element, const Signature *signature
   size_t roomy_group_size = executor->group_size;
   TRY(locals_estimate_element(executor, element, source, &roomy_group_size));
   TRY(locals_check_group(executor_properties(executor), executor->group_size, roomy_group_size));
-  TRY(generate_head(source, executor, signature, element_uses_complex(element)));
+  TRY(generate_head(source, executor, signature, element_uses_complex(element), takes_addresses));
   element_declare(element, &source->text);
   generate_kernels(source, executor, signature, "mirrored_element");
   element_define(element, &source->text);
@@ -71,7 +74,8 @@ static MirroredStatus compile_function(const Text *function, const char *label,
   TRY(element_open(&element, function->data, function_name, label,
                    executor_properties(executor)->dialect));
   ProgramSource source = {0};
-  MirroredStatus status = write_program(&element, signature, executor, &source);
+  const bool takes_addresses = strpbrk(function->data, "[&") != NULL;
+  MirroredStatus status = write_program(&element, takes_addresses, signature, executor, &source);
   Kernels built;
   KernelFacts facts;
   if (status == MIRRORED_OK) status = programs_from_source(&executor->programs, &source, &built);

@@ -26,6 +26,10 @@
  *   MIRRORED_UNROLL, MIRRORED_ROLLED, MIRRORED_VECTORISE
  *     Before a loop. The last promises independent iterations.
  *
+ *   MIRRORED_VECTORISE_CALLS
+ *     For a loop that calls a user's code. Given that promise, Clang would let all the lanes share
+ *     one copy of a local array whose index varies.
+ *
  *   mirrored_swap32(p, expected, desired), mirrored_add32(p, value), and the same with 64
  *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *

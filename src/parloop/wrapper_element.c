@@ -233,7 +233,8 @@ static void write_staged_batch(const Writer *writer) {
   }
   write_gathers(writer);
 
-  text_line(text, "MIRRORED_VECTORISE for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
+  text_line(text,
+            "MIRRORED_VECTORISE_CALLS for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
   write_call(writer, "lane", true);
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
@@ -251,7 +252,7 @@ void write_batch(const Writer *writer) {
     return;
   }
   text_line(writer->text,
-            "MIRRORED_VECTORISE for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
+            "MIRRORED_VECTORISE_CALLS for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
   write_indices(writer, "at + lane");
   write_call(writer, "lane", false);
   write_stores(writer, false);

@@ -148,3 +148,18 @@ TEST(real_operands_may_meet_complex_arithmetic, QUICK_COMPILERS) {
   ASSERT_OK(mirrored_expression_run(expression));
   ASSERT_VALUES(x, 5, 4);
 }
+
+TEST(each_element_has_its_own_arrays_when_their_indices_vary, FAST_DEVICES) {
+  enum { SIZE = 203 };
+  double values[SIZE], picked[SIZE];
+  for (size_t i = 0; i < SIZE; i++) {
+    values[i] = (double)i;
+    picked[i] = (double)(i * (1 + i % 3));
+  }
+  MirroredArray *x = test_array(MIRRORED_FLOAT64, SIZE, values);
+  MirroredExpression *pick =
+      expression_of("const double multiples[] = {x, 2 * x, 3 * x}; x = multiples[(int)x % 3];");
+  SET_ARRAY(pick, "x", x, READ_WRITE);
+  ASSERT_OK(mirrored_expression_run(pick));
+  ASSERT_CLOSE(x, SIZE, picked, 0);
+}

@@ -194,3 +194,28 @@ TEST(overlapping_globals_all_count_and_an_empty_one_is_ordinary, ANY_DEVICE) {
 TEST(a_loop_may_have_no_arguments, ANY_DEVICE) {
   ASSERT_OK(test_run(test_set("cells", 3), "idle", "void idle(void) {}", 0, NULL));
 }
+
+/* Such arrays stay in memory, where Clang would let the lanes of a vector share one copy. */
+TEST(each_element_has_its_own_arrays_when_their_indices_vary, FAST_DEVICES) {
+  enum { SIZE = 203, BINS = 3 };
+  double bins[SIZE], own[SIZE], totals[BINS] = {0}, picked[SIZE];
+  for (size_t i = 0; i < SIZE; i++) {
+    own[i] = (double)i;
+    bins[i] = (double)(i * i % 7 % BINS);
+    totals[i * i % 7 % BINS] += picked[i] = (double)i * (1 + bins[i]);
+  }
+  MirroredSet *set = test_set("cells", SIZE);
+  const char *source = KERNEL(void pick(const double *bin, double *x, double *totals) {
+    const double multiples[] = {*x, 2 * *x, 3 * *x};
+    totals[(int)*bin] += *x = multiples[(int)*bin];
+  });
+  MirroredMap *maps[] = {NULL, test_map("same", set, set, MIRRORED_INT32, 1, own)};
+  for (size_t i = 0; i < LENGTH(maps); i++) {
+    MirroredDat *x = doubles(set, own);
+    MirroredArray *found = test_array(MIRRORED_FLOAT64, BINS, NULL);
+    ASSERT_OK(RUN(set, "pick", source, INDIRECT(READ, doubles(set, bins), maps[i]),
+                  DIRECT(READ_WRITE, x), GLOBAL(INC, found)));
+    ASSERT_CLOSE(mirrored_dat_owned(x), SIZE, picked, 0);
+    ASSERT_CLOSE(found, BINS, totals, 0);
+  }
+}

@@ -93,6 +93,7 @@ template <class A> constexpr bool mirrored_is_same<A, A> = true;
 #define MIRRORED_UNROLL _Pragma("unroll")
 #define MIRRORED_ROLLED _Pragma("unroll 1")
 #define MIRRORED_VECTORISE
+#define MIRRORED_VECTORISE_CALLS
 
 template <class T, int count> struct __align__(count * sizeof(T)) mirrored_pack {
   T at[count];

@@ -36,11 +36,13 @@
 #define MIRRORED_UNROLL _Pragma("unroll")
 #define MIRRORED_ROLLED _Pragma("nounroll")
 #define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#define MIRRORED_VECTORISE_CALLS _Pragma("clang loop vectorize(enable) unroll(disable)")
 #else
 #define MIRRORED_INLINE /* GCC's flatten reaches every call */
 #define MIRRORED_UNROLL _Pragma("GCC unroll 128")
 #define MIRRORED_ROLLED _Pragma("GCC unroll 1")
 #define MIRRORED_VECTORISE _Pragma("GCC ivdep")
+#define MIRRORED_VECTORISE_CALLS _Pragma("GCC ivdep")
 #endif
 
 /* On x86, GCC calls libm for these four, and so vectorises no loop that has one. */

@@ -60,6 +60,7 @@ typedef signed char mirrored_int8;
 #define MIRRORED_UNROLL _Pragma("unroll")
 #define MIRRORED_ROLLED _Pragma("unroll 1")
 #define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#define MIRRORED_VECTORISE_CALLS _Pragma("clang loop vectorize(enable) unroll(disable)")
 
 /* PoCL unrolls no loop unasked, and vectorises none that has another inside it. */
 #ifdef POCL_DEVICE_ADDRESS_BITS

@@ -26,9 +26,15 @@
   ((MIRRORED_GLOBAL T *)(MIRRORED_OPERAND(char, MIRRORED_LAST_OPERAND) + \
                          MIRRORED_RUN_GROUPS * MIRRORED_PARTIAL_BYTES * (n)))
 
+/* Statements that have no array and take no address keep all their variables in registers. */
+#ifdef MIRRORED_TAKES_ADDRESSES
+#undef MIRRORED_VECTORISE
+#define MIRRORED_VECTORISE MIRRORED_VECTORISE_CALLS
+#endif
+
 /* Before a loop over the 32 lanes of a reduction. Left alone, Clang takes one vector in each turn,
  * and keeps the lanes in memory. */
-#ifdef __clang__
+#if defined(__clang__) && !defined(MIRRORED_TAKES_ADDRESSES)
 #define MIRRORED_VECTORISE_LANES \
   _Pragma("clang loop vectorize(assume_safety) vectorize_width(8) interleave_count(4)")
 #else

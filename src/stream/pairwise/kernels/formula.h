@@ -5,6 +5,9 @@
  * Clang takes one vector in each turn, and waits for its latencies. */
 #if GROUP_SIZE > 1
 #define MIRRORED_LANE_HINT MIRRORED_UNROLL
+#elif defined(__clang__) && IS_USERS /* as MIRRORED_VECTORISE_CALLS */
+#define MIRRORED_LANE_HINT \
+  _Pragma("clang loop vectorize(enable) vectorize_width(8) interleave_count(4)")
 #elif defined(__clang__)
 #define MIRRORED_LANE_HINT \
   _Pragma("clang loop vectorize(assume_safety) vectorize_width(8) interleave_count(4)")
