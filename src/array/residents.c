@@ -141,6 +141,13 @@ MirroredStatus residents_check_room(MirroredContext *context, size_t held, size_
               held + more, budget, anchored);
 }
 
+MirroredStatus residents_check_size(const Storage *storage) {
+  size_t largest = context_largest_buffer(storage->context);
+  if (storage->bytes <= largest) return MIRRORED_OK;
+  return FAIL(MIRRORED_ERROR_MEMORY, "%zu bytes are more than the device's largest buffer, %zu",
+              storage->bytes, largest);
+}
+
 /* ---- Making room ---- */
 
 /* Locked, or NULL. `changes` is the list's count when the memory was refused. */
@@ -199,10 +206,7 @@ static MirroredStatus try_to_admit(Storage *storage, uint64_t *changes) {
 MirroredStatus residents_admit(Storage *storage) {
   MirroredContext *context = storage->context;
   is_contended = false;
-  size_t largest = context_largest_buffer(context);
-  if (storage->bytes > largest)
-    return FAIL(MIRRORED_ERROR_MEMORY, "%zu bytes are more than the device's largest buffer, %zu",
-                storage->bytes, largest);
+  TRY(residents_check_size(storage));
   TRY(residents_check_room(context, 0, storage->bytes));
   for (;;) {
     uint64_t changes = 0;

@@ -26,8 +26,11 @@ size_t residents_room(MirroredContext *context, size_t enough);
  */
 MirroredStatus residents_check_room(MirroredContext *context, size_t held, size_t more);
 
-/* FORBIDDEN if `more` bytes can be had only by an eviction whose copy is forbidden. The function
- * above checks this too. */
+/* MEMORY if the device has no buffer large enough for it. */
+MirroredStatus residents_check_size(const Storage *storage);
+
+/* FORBIDDEN if `more` bytes can be had only by an eviction whose copy is forbidden.
+ * residents_check_room checks this too. */
 MirroredStatus residents_check_ban(MirroredContext *context, size_t more);
 
 /* Whether status is for want of memory that another thread was using. If so this waits a little,

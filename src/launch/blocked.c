@@ -35,9 +35,7 @@ static size_t steady_rows(const Job *job, const size_t *row_bytes) {
   return placement_steady_rows(budget, bytes);
 }
 
-MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
-                                 BlockLaunch launch, void *user) {
-  Feed feeds[PASS_MAX_FEEDS];
+static Pass describe(const Job *job, size_t rows, const size_t *row_bytes, Feed *feeds) {
   for (size_t i = 0; i < job->count; i++) {
     const Operand *operand = &job->operands[i];
     feeds[i] = (Feed){.kind = row_bytes[i] ? FEED_ROWS : FEED_SHARED,
@@ -46,11 +44,26 @@ MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_
                       .name = operand->name,
                       .row_bytes = row_bytes[i]};
   }
+  return (Pass){.rows = rows, .feeds = feeds, .feed_count = job->count};
+}
+
+MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
+                                 BlockLaunch launch, void *user) {
+  Feed feeds[PASS_MAX_FEEDS];
+  Pass pass = describe(job, rows, row_bytes, feeds);
   Blocked blocked = {job, feeds, launch, user};
-  return pass_run(&(Pass){.rows = rows,
-                          .feeds = feeds,
-                          .feed_count = job->count,
-                          .work = run_block,
-                          .user = &blocked},
+  pass.work = run_block;
+  pass.user = &blocked;
+  return pass_run(&pass,
                   &(Lane){.context = job->context, .most_rows = steady_rows(job, row_bytes)});
+}
+
+MirroredStatus job_check_blocks(const Job *job, size_t rows, const size_t *row_bytes) {
+  Feed feeds[PASS_MAX_FEEDS];
+  const Pass pass = describe(job, rows, row_bytes, feeds);
+  const Lane lane = {.context = job->context};
+  Course course;
+  Placement placement;
+  TRY(course_begin(&course, &pass, &lane, 1));
+  return course_end(&course, placement_choose(&course, &lane, lane_room(job->context), &placement));
 }

@@ -116,9 +116,12 @@ static MirroredStatus check_room(const Job *job) {
     Storage *storage = job->operands[i].storage;
     lock_take(&storage->lock);
     const Block *block = storage_block(storage, MIRRORED_DEVICE);
-    if (!storage->one_buffer && !block) more += size_min(storage->bytes, SIZE_MAX - more);
+    const bool is_absent = !storage->one_buffer && !block;
     if (!storage->one_buffer && block && block->pool) held += storage->bytes;
     lock_give(&storage->lock);
+    if (!is_absent) continue;
+    TRY(operand_status(&job->operands[i], residents_check_size(storage)));
+    more += size_min(storage->bytes, SIZE_MAX - more);
   }
   return more ? residents_check_room(job->context, held, more) : MIRRORED_OK;
 }

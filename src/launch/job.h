@@ -98,4 +98,8 @@ typedef MirroredStatus (*BlockLaunch)(Job *job, Range rows, void *user);
 MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
                                  BlockLaunch launch, void *user);
 
+/* Fails as that would if the budget is too small for any block, and changes nothing. rows is not 0.
+ */
+MirroredStatus job_check_blocks(const Job *job, size_t rows, const size_t *row_bytes);
+
 #endif

@@ -24,9 +24,17 @@ static Span destination(const Route *route) {
   return goes_to_ghosts(route) ? route->ghosts : route->owned;
 }
 
+/* Such a storage is only ever on the device in blocks, unless its memory there is borrowed. */
+static bool is_too_large(const Storage *storage) {
+  const MirroredContext *context = storage->context;
+  const size_t budget = context->pools[side_index(MIRRORED_DEVICE)].limit;
+  return storage->bytes > size_min(budget, context_largest_buffer(context)) &&
+         !(storage->borrowed & MIRRORED_DEVICE);
+}
+
 /* On one buffer the host does the work, and needs no kernel. */
 MirroredSide route_side(const Route *route, Span rows) {
-  return route->stays_on_host || rows.storage->one_buffer
+  return route->stays_on_host || rows.storage->one_buffer || is_too_large(rows.storage)
              ? MIRRORED_HOST
              : context_active_side(route->set->context);
 }

@@ -67,13 +67,32 @@ static bool can_run_in_blocks(const MirroredParloop *loop) {
          !loop->overlaps.needs_one_worker;
 }
 
+static void measure_rows(const Signature *signature, size_t *row_bytes) {
+  for (size_t i = 0; i < signature->count; i++) {
+    const Argument *argument = &signature->arguments[i];
+    if (argument_is_dat(argument))
+      row_bytes[i] = argument->stride * type_info(argument->type)->size;
+  }
+}
+
+static MirroredStatus rehearse_blocks(const MirroredParloop *loop, const Prepared *prepared,
+                                      MirroredSide side) {
+  const Signature *signature = &loop->signature;
+  size_t row_bytes[LAUNCH_MAX_BUFFERS] = {0};
+  measure_rows(signature, row_bytes);
+  Job job;
+  job_init(&job, signature->set->context, side);
+  add_operands(loop, prepared, PART_INTERIOR, PARTS, prepared->contributions != NULL, &job);
+  return job_check_blocks(&job, signature->set->size, row_bytes);
+}
+
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
   const Prepared *prepared = &loop->prepared[side_index(side)];
   Job job;
   job_init(&job, loop->signature.set->context, side);
   add_operands(loop, prepared, PART_INTERIOR, PARTS, false, &job);
   MirroredStatus status = job_rehearse(&job, true);
-  if (!job.lacks_room || !can_run_in_blocks(loop)) TRY(status);
+  TRY(job.lacks_room && can_run_in_blocks(loop) ? rehearse_blocks(loop, prepared, side) : status);
   if (!prepared->contributions) return MIRRORED_OK;
   return span_allocate(storage_span(prepared->contributions), side);
 }
@@ -195,11 +214,7 @@ static MirroredStatus run_in_blocks(const MirroredParloop *loop, const Prepared 
                                     const Job *job) {
   const Signature *signature = &loop->signature;
   size_t row_bytes[LAUNCH_MAX_BUFFERS] = {0};
-  for (size_t i = 0; i < signature->count; i++) {
-    const Argument *argument = &signature->arguments[i];
-    if (argument_is_dat(argument))
-      row_bytes[i] = argument->stride * type_info(argument->type)->size;
-  }
+  measure_rows(signature, row_bytes);
   DirectRun run = {
       loop, prepared, {[WORD_SPREAD] = 1, [WORD_CONTRIBUTES] = prepared->contributions != NULL}};
   return job_run_in_blocks(job, signature->set->size, row_bytes, launch_block, &run);

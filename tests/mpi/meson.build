@@ -7,7 +7,7 @@ endif
 mpi_runner = files('runner.c')
 mpi_tests = executable(
   'test-mpi',
-  files('forbidding.c'),
+  files('budgets.c', 'forbidding.c'),
   files('exchanges.c', 'hazards.c', 'lifetime.c', 'messages.c', 'model.c', 'reductions.c'),
   files('assembly.c', 'matrices.c', 'refusals.c'),
   files('arguments.c', 'iteration.c'),
