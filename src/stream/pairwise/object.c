@@ -7,6 +7,7 @@
 
 #include "algebra/builtin.h"
 #include "device/census.h"
+#include "launch/tokens.h"
 #include "sparse/matrix.h"
 
 /* The body of a public function that changes the object. */
@@ -92,6 +93,8 @@ static void free_formula(const Formula *formula) {
 
 /* Keeps a copy. */
 static MirroredStatus set_formula(MirroredPairwise *pairwise, Formula given) {
+  if (given.function && !is_identifier(given.function))
+    return FAIL_ARGUMENT("the function's name \"%s\" is not a C identifier", given.function);
   if (given.count && !given.numbers)
     return FAIL_ARGUMENT("the count is %zu, but the numbers are NULL", given.count);
   double *numbers = new_zeros(given.count, sizeof *numbers);

@@ -105,6 +105,8 @@ TEST(bad_settings_leave_the_old_ones, FAST_DEVICES) {
   REFUSED(mirrored_pairwise_set_matern(k, NAN, 1, NUMBERS(1)), "nu is nan");
   REFUSED(mirrored_pairwise_set_linear(k, 1, INFINITY), "offset inf");
   REFUSED(mirrored_pairwise_set_formula(k, "f", "", 1, NULL), "NULL");
+  REFUSED(mirrored_pairwise_set_formula(k, "", "", 0, NULL), "\"\" is not a C identifier");
+  REFUSED(mirrored_pairwise_set_formula(k, "g(); f", "", 0, NULL), "\"g(); f\" is not");
   REFUSED(mirrored_pairwise_set_devices(k, 0, (MirroredContext *[]){NULL}), "device");
   REFUSED(
       mirrored_pairwise_set_devices(k, 2, (MirroredContext *[]){test_context(), test_context()}),
