@@ -19,7 +19,7 @@
   X(out.first) X(out.row_step) X(out.column_step)                                                \
   X(dimensions) X(columns) X(number_count) X(degree) X(top_bit)                                  \
   X(splits) X(split_length) X(tasks) X(is_special) X(has_panel) X(has_partials) X(continues)     \
-  X(has_addend) X(has_carry) X(adds_to_out) X(has_centre)
+  X(has_addend) X(has_carry) X(adds_to_out) X(has_centre) X(erases)
 
 #define REALS(X) X(factor) X(rate) X(reach) X(near) X(offset)
 // clang-format on

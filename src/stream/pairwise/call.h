@@ -36,6 +36,7 @@ typedef struct {
   size_t splits, split_length, tasks;
   bool is_special; /* a built-in formula scales its differences; a user's swaps its arguments */
   bool has_panel;
+  bool erases;                  /* packing writes zeros where it would write the points */
   bool has_partials, continues; /* whether sums go there, and are added to what is there */
   bool has_addend, has_carry, adds_to_out, has_centre;
 

@@ -26,6 +26,12 @@ static MirroredStatus launch(const Tiles *tiles, const Call *call, bool finds_ce
                      packing_group_size(executor));
 }
 
+/* On a CPU, neighbours in a strip share cache lines, which one thread had better keep. */
+static MirroredStatus launch_packing(const Tiles *tiles, const Call *call) {
+  bool is_serial = call->is_special && packing_group_size(tiles->design.executor) == 1;
+  return launch(tiles, call, false, is_serial ? 1 : call->tasks);
+}
+
 static bool is_centred(const Tiles *tiles) {
   return tiles->design.path == PATH_MANY && tiles->design.kind != FORMULA_POLYNOMIAL;
 }
@@ -35,6 +41,17 @@ static MirroredStatus find_centre(const Tiles *tiles, const Division *division, 
                .centre = panels_piece(tiles, division, PIECE_CENTRE, MIRRORED_WRITE),
                .dimensions = tiles->formula.dimensions};
   return launch(tiles, &call, true, divide_up(call.dimensions, 64));
+}
+
+/* A sparse panel in strips has few entries for its size, so only the first of a block is zeroed.
+ * Each later one erases the entries of the full panel before it. */
+static MirroredStatus clear_panel(const Tiles *tiles, const Division *division, Call call) {
+  if (!call.has_panel || !call.own.first) return span_zero(call.panel.span);
+  call.own.first -= division->rows;
+  call.tasks = call.own.count = division->rows;
+  call.panel = panels_piece(tiles, division, PIECE_OWN, MIRRORED_READ_WRITE);
+  call.erases = true;
+  return launch_packing(tiles, &call);
 }
 
 /* The panel gets that many rows: the points, and then the last one again. */
@@ -51,12 +68,10 @@ static MirroredStatus pack(const Tiles *tiles, const Division *division, const C
   call.own_norms = panels_piece(tiles, division, norms, MIRRORED_WRITE);
   if (call.has_centre) call.centre = panels_piece(tiles, division, PIECE_CENTRE, MIRRORED_READ);
   if (cloud->index_bytes) {
-    TRY(span_zero(call.panel.span));
+    TRY(clear_panel(tiles, division, call));
     call.panel.access = MIRRORED_READ_WRITE;
   }
-  /* On a CPU, neighbours in a strip share cache lines, which one thread had better keep. */
-  bool is_serial = call.is_special && packing_group_size(tiles->design.executor) == 1;
-  return launch(tiles, &call, false, is_serial ? 1 : rows);
+  return launch_packing(tiles, &call);
 }
 
 /* For a user's formula. */

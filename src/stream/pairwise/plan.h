@@ -8,7 +8,7 @@
 typedef enum {
   PATH_FEW,    /* all the axes of a pair at once */
   PATH_MANY,   /* dot products by gemm into a panel; with no panel, a few axes at a time */
-  PATH_SPARSE, /* own points in full in a panel; with no panel, by searching */
+  PATH_SPARSE, /* own points in full in a panel; with no panel, pair by pair */
   PATH_WHOLE,  /* a user's formula, one pair at a time */
 } Path;
 

@@ -20,9 +20,10 @@ TEST(every_kernel_matches_on_sparse_points, DEBUG_ONLY) {
   }
 }
 
+/* The scratch has room for 32 dense points, so X1 fills one panel after another. */
 TEST(sparse_points_match, FAST_DEVICES) {
-  Model model =
-      model_create(SHAPE(23, 19, 7, 3, GAUSSIAN_BY_AXIS, .x1 = SPARSE_WIDE, .x2 = SPARSE));
+  use_budget(24 << 10);
+  Model model = model_create(SHAPE(71, 9, 7, 3, GAUSSIAN_BY_AXIS, .x1 = SPARSE_WIDE, .x2 = SPARSE));
   model_check_all(&model);
 }
 

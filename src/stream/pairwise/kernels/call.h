@@ -22,7 +22,7 @@ typedef struct {
   size_t dimensions, columns, number_count, degree, top_bit;
   size_t splits, split_length, tasks;
   size_t is_special, has_panel, has_partials, continues, has_addend, has_carry, adds_to_out;
-  size_t has_centre;
+  size_t has_centre, erases;
   Real factor, rate, reach, near, offset;
 } MirroredCall;
 

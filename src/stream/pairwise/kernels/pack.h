@@ -20,7 +20,7 @@ MIRRORED_FUNCTION Real mirrored_pack_point(const MirroredCall *call, size_t row,
     const size_t axis = mirrored_axis(&x, k);
     const Real centre = call->has_centre ? call->centre[axis] : 0;
     const Real value = (mirrored_entry(&x, k) - centre) * mirrored_scale(call, axis);
-    place[axis * step] = value;
+    place[axis * step] = call->erases ? 0 : value;
     norm = value * value + norm;
   }
   return norm;

@@ -9,10 +9,33 @@ MIRRORED_FUNCTION size_t mirrored_find(const MirroredEntries *entries, size_t ax
   return k;
 }
 
-/* With no panel and no cancellation, but each entry is a search. */
+MIRRORED_FUNCTION bool mirrored_ascends(const MirroredEntries *entries) {
+  if (!entries->index_bytes) return true;
+  size_t k = 1;
+  while (k < entries->count && mirrored_axis(entries, k - 1) < mirrored_axis(entries, k)) k++;
+  return k >= entries->count;
+}
+
+/* For two points whose axes ascend. */
+MIRRORED_FUNCTION Real mirrored_merge(const MirroredCall *call, const MirroredEntries *x,
+                                      const MirroredEntries *y) {
+  Real measure = 0;
+  MIRRORED_ROLLED for (size_t i = 0, j = 0; i < x->count || j < y->count;) {
+    const size_t of_x = i < x->count ? mirrored_axis(x, i) : call->dimensions;
+    const size_t of_y = j < y->count ? mirrored_axis(y, j) : call->dimensions;
+    const size_t axis = mirrored_least(of_x, of_y);
+    measure = mirrored_extend(measure, of_x == axis ? mirrored_entry(x, i) : 0,
+                              of_y == axis ? mirrored_entry(y, j) : 0, mirrored_scale(call, axis));
+    i += of_x == axis, j += of_y == axis;
+  }
+  return measure;
+}
+
+/* With no panel and no cancellation. Where axes do not ascend, each entry is a search. */
 MIRRORED_FUNCTION Real mirrored_measure_slowly(const MirroredCall *call, size_t row, size_t other) {
   const MirroredEntries x = mirrored_entries(call, &call->own, row);
   const MirroredEntries y = mirrored_entries(call, &call->other, other);
+  if (mirrored_ascends(&x) && mirrored_ascends(&y)) return mirrored_merge(call, &x, &y);
   Real measure = 0;
   size_t shared = 0;
   MIRRORED_ROLLED for (size_t k = 0; k < x.count; k++) {
