@@ -131,6 +131,7 @@ static MirroredStatus prepare_tiles(const Request *request) {
       .columns = request->out.columns,
       .rows = {request->x1->rows, request->x2->rows},
       .is_sparse = {pairwise->sets[0].matrix != NULL, pairwise->sets[1].matrix != NULL},
+      .is_by_columns = {request->x1->is_by_columns, request->x2->is_by_columns},
       .transposes = request->is_normal};
   for (size_t i = 0; i < pairwise->devices.count; i++) {
     MirroredContext *context = pairwise->devices.lanes[i].context;

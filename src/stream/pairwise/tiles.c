@@ -27,8 +27,10 @@ static size_t choose_scratch(const Tiles *tiles, const PairProblem *problem, siz
   size_t values = 0;
   for (size_t own = MIRRORED_X1; own <= (problem->transposes ? MIRRORED_X2 : MIRRORED_X1); own++) {
     Workload workload = workload_of(tiles, problem->rows[own], problem->rows[!own]);
-    workload.packs_own = needs_packing(tiles, problem->is_sparse[own], false);
-    workload.packs_others = needs_packing(tiles, problem->is_sparse[!own], false);
+    workload.packs_own =
+        needs_packing(tiles, problem->is_sparse[own], !problem->is_by_columns[own]);
+    workload.packs_others =
+        needs_packing(tiles, problem->is_sparse[!own], !problem->is_by_columns[!own]);
     values = size_max(values, workload_scratch(&tiles->design, &workload, room));
     if (workload.rows && workload.columns)
       *packs |= workload.packs_own || workload.packs_others ||

@@ -38,9 +38,9 @@ typedef struct {
   MirroredType type; /* float32 or float64 */
   MirroredSummation summation;
   size_t dimensions, columns;
-  size_t rows[2];    /* by MirroredPoints: no block has more */
-  bool is_sparse[2]; /* likewise */
-  bool transposes;   /* whether any block may */
+  size_t rows[2];                      /* by MirroredPoints: no block has more */
+  bool is_sparse[2], is_by_columns[2]; /* likewise */
+  bool transposes;                     /* whether any block may */
 } PairProblem;
 
 /* Value (i, j) is i * row_step + j * column_step values into the span, which ends at the last. */

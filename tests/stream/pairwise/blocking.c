@@ -149,6 +149,15 @@ TEST(one_set_of_points_on_both_sides_needs_room_once, FAST_DEVICES) {
   ASSERT_TRAFFIC(traffic, 0, n * ROW);
 }
 
+TEST(a_formula_needs_no_scratch_for_long_points_in_row_order, DEBUG_ONLY) {
+  use_budget(BUDGET);
+  const size_t n = 51;
+  Model model = model_create(SHAPE(n, n, 17, 1, ASYMMETRIC, .is_single = true));
+  measure(&model, K_V);
+  const Traffic traffic = measure(&model, K_V);
+  ASSERT_TRAFFIC(traffic, 0, n * sizeof(float));
+}
+
 TEST(other_arrays_are_evicted_before_x2, FAST_DEVICES) {
   use_budget(BUDGET);
   const size_t n = 701, m = 11;
