@@ -12,10 +12,12 @@ TEST_LOOP(every_kernel_matches_in_both_types, DEBUG_ONLY, 2) {
   }
 }
 
-TEST(every_kernel_matches_on_sparse_points, DEBUG_ONLY) {
+/* The Materns differ from these only once a distance is known. */
+TEST(each_kind_of_kernel_matches_on_sparse_points, DEBUG_ONLY) {
+  const KernelName kernels[] = {GAUSSIAN, LAPLACIAN, LINEAR, POLYNOMIAL, ASYMMETRIC};
   Model model = model_create(SHAPE(23, 19, 7, 3, .x1 = SPARSE, .x2 = SPARSE_WIDE));
-  for (KernelName kernel = GAUSSIAN; kernel < KERNELS; kernel++) {
-    model_set_kernel(&model, kernel);
+  for (size_t i = 0; i < LENGTH(kernels); i++) {
+    model_set_kernel(&model, kernels[i]);
     model_check_all(&model);
   }
 }
@@ -27,9 +29,11 @@ TEST(sparse_points_match, FAST_DEVICES) {
   model_check_all(&model);
 }
 
-TEST_LOOP(sparse_points_mix_with_dense_ones, DEBUG_ONLY, 2) {
-  Model model = model_create(SHAPE(23, 19, 7, 3, ASYMMETRIC, .is_single = true,
-                                   .x1 = _i ? COLUMNS : SPARSE, .x2 = _i ? SPARSE : ROWS));
+TEST_LOOP(sparse_points_mix_with_dense_ones, DEBUG_ONLY, 4) {
+  const bool is_users = _i / 2, is_second = _i % 2;
+  Model model =
+      model_create(SHAPE(23, 19, 17, 3, is_users ? ASYMMETRIC : GAUSSIAN, .is_single = is_users,
+                         .x1 = is_second ? COLUMNS : SPARSE, .x2 = is_second ? SPARSE : ROWS));
   model_check_all(&model);
 }
 
@@ -55,6 +59,21 @@ TEST(any_number_of_columns_and_dimensions_works, DEBUG_ONLY) {
     Model model = model_create(shapes[i]);
     model_check_all(&model);
   }
+}
+
+/* Pairs in one cluster are near each other and far from the centre, so their dot products cancel.
+ */
+TEST(gemm_loses_nothing_on_clusters_far_apart, DEBUG_ONLY) {
+  const size_t d = 49;
+  Model model = model_create(SHAPE(37, 19, d, 3));
+  model_check_all(&model);
+  for (size_t which = 0; which < 2; which++) {
+    double *values = model.points[which];
+    for (size_t i = 0; i < mirrored_array_count(model.x[which]); i++)
+      values[i] = values[i] / 7 + (i / d % 2 ? 1e6 : 3e6);
+    test_write_numbers(model.x[which], values);
+  }
+  model_check_all(&model);
 }
 
 TEST(points_with_no_dimensions_coincide, DEBUG_ONLY) {
