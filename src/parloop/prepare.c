@@ -61,10 +61,14 @@ static MirroredStatus make_work_space(MirroredContext *context, const Executor *
 }
 
 /* A plan serves one side, so the host need not keep what a device has. Under a ban the run may yet
- * be refused, and must then have copied nothing. */
+ * be refused, and must then have copied nothing. Where memory is short, it is for the run to find
+ * whether all of the loop fits, before anything is evicted. */
 static MirroredStatus move_to(MirroredSide side, MirroredArray *array) {
-  if (!array || side == MIRRORED_HOST || context_forbids_copies(array_context(array)))
-    return MIRRORED_OK;
+  if (!array || side == MIRRORED_HOST) return MIRRORED_OK;
+  MirroredContext *context = array_context(array);
+  const size_t unused = context->pools[side_index(side)].limit -
+                        counter_get(&context->counters, MIRRORED_DEVICE_BYTES_USED);
+  if (context_forbids_copies(context) || range_size(array->span.range) > unused) return MIRRORED_OK;
   return mirrored_array_drop(array, MIRRORED_HOST);
 }
 

@@ -182,17 +182,22 @@ TEST(a_direct_loop_knows_its_elements_and_reduces_once, ANY_DEVICE) {
   ASSERT_WITHIN_BUDGET(test_context());
 }
 
-TEST(an_indirect_loop_that_cannot_fit_says_what_it_needs, DEBUG_ONLY | ANY_CUDA) {
-  test_use_options(BUDGET);
+/* Of a map of 64-bit values, the plan makes a narrow copy, which the second budget has no room for
+ * beside the output. */
+TEST_LOOP(an_indirect_loop_that_cannot_fit_says_what_it_needs, DEBUG_ONLY | ANY_CUDA, 2) {
+  const char *budget = _i ? "memory=5000" : "memory=8192";
+  test_use_options(budget);
   enum { SIZE = 500 }; /* 4000 bytes for each Dat, and 2000 for the map */
   MirroredSet *set = make_set(SIZE);
   MirroredDat *in = make_dat(set, 1, 1), *out = make_dat(set, 1, 2);
   int32_t rows[SIZE];
-  for (int32_t i = 0; i < SIZE; i++) rows[i] = i;
+  int64_t wide_rows[SIZE];
+  for (int32_t i = 0; i < SIZE; i++) wide_rows[i] = rows[i] = i;
+  MirroredArray *flat =
+      _i ? test_array(MIRRORED_INT64, SIZE, wide_rows) : test_array(MIRRORED_INT32, SIZE, rows);
   MirroredMap *map = NULL;
   MirroredArray *values = NULL;
-  ASSERT_OK(mirrored_array_reshape(test_array(MIRRORED_INT32, SIZE, rows), 2, (size_t[]){SIZE, 1},
-                                   &values));
+  ASSERT_OK(mirrored_array_reshape(flat, 2, (size_t[]){SIZE, 1}, &values));
   TEST_DEFER(values);
   ASSERT_OK(mirrored_map_create(set, set, values, &map));
   TEST_DEFER(map);
@@ -203,7 +208,7 @@ TEST(an_indirect_loop_that_cannot_fit_says_what_it_needs, DEBUG_ONLY | ANY_CUDA)
   ASSERT_OK(mirrored_array_scale(REAL(2), mirrored_dat_owned(out)));
   test_forget_copies();
   ASSERT_FAILS(MIRRORED_ERROR_MEMORY, mirrored_parloop_run(loop), "parloop \"work\"",
-               "needs 10000 bytes", "memory=8192");
+               "needs 10000 bytes", budget);
   ASSERT_COPIED(0, 0);
   ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
   ASSERT_OK(mirrored_parloop_run(loop));
