@@ -56,11 +56,18 @@ void residents_dismiss(Storage *storage) {
 
 typedef enum { CLAIM_NONE, CLAIM_PASSING, CLAIM_LASTING } Claim;
 
+/* The host's side of a halo buffer is held while its message travels, and the loop that runs
+ * meanwhile was promised the whole budget. */
+static bool lets_device_go(const Storage *storage, const Hold *hold) {
+  return hold->standing != STANDING_NONE ||
+         (storage->is_internal && !hold->operation && hold->side == MIRRORED_HOST);
+}
+
 bool storage_is_anchored(const Storage *storage) {
   if (storage->pins || (storage->borrowed & MIRRORED_DEVICE)) return true;
   for (size_t i = 0; i < storage->hold_count; i++) {
     const Hold *hold = &storage->holds[i];
-    if (!hold->operation || (hold->standing == STANDING_NONE && hold_is_own(hold))) return true;
+    if (!lets_device_go(storage, hold) && (!hold->operation || hold_is_own(hold))) return true;
   }
   return false;
 }
@@ -68,9 +75,10 @@ bool storage_is_anchored(const Storage *storage) {
 /* Under the list's lock. With CLAIM_NONE, the storage is left locked. */
 static Claim examine(Storage *storage) {
   if (!lock_try(&storage->lock)) return CLAIM_PASSING;
-  Claim claim = storage->references ? CLAIM_NONE : CLAIM_PASSING; /* it is being destroyed */
+  const bool is_dying = !storage->references && !storage->hold_count;
+  Claim claim = is_dying ? CLAIM_PASSING : CLAIM_NONE;
   for (size_t i = 0; i < storage->hold_count; i++)
-    if (storage->holds[i].standing == STANDING_NONE) claim = CLAIM_PASSING;
+    if (!lets_device_go(storage, &storage->holds[i])) claim = CLAIM_PASSING;
   if (storage_is_anchored(storage)) claim = CLAIM_LASTING;
   if (claim != CLAIM_NONE) lock_give(&storage->lock);
   return claim;

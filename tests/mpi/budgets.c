@@ -46,3 +46,15 @@ TEST(a_rank_with_no_room_for_one_row_costs_no_rank_its_values, DEBUG_ONLY | ANY_
                "even one row at a time");
   ASSERT_ROWS(test_view(mirrored_dat_owned(x), 1, 1), 1000 * my_rank + 1);
 }
+
+/* The budget is exactly its two Dats and two maps. */
+TEST(a_loop_that_just_fits_has_room_while_its_halo_travels, DEBUG_ONLY | ANY_CUDA) {
+  test_use_options("memory=224");
+  Ring r = ring_create();
+  for (int turn = 1; turn <= 2; turn++) {
+    ring_count_from(r.x, MIRRORED_DEVICE, r.me + turn);
+    ASSERT_OK(mirrored_parloop_run(r.gather));
+    const double first = 3 * (r.me + turn) + 1;
+    ASSERT_OWNED(r.out, first, first + 3, first + 6, 2 * (r.me + turn + 3) + r.next + turn);
+  }
+}
