@@ -4,8 +4,8 @@
 #include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/numbers.h"
 #include "stack.h"
@@ -68,14 +68,8 @@ static void take_tasks(Workers *workers, size_t self) {
   }
 }
 
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 static void await_change(Workers *workers, size_t round) {
-  for (int64_t limit = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < limit; spin_once())
+  for (Nanoseconds limit = clock_now() + SPIN_NANOSECONDS; clock_now() < limit; spin_once())
     if (workers->round != round || workers->stopping) return;
   pthread_mutex_lock(&workers->mutex);
   workers->sleeping++;
@@ -173,7 +167,7 @@ void workers_run(Workers *workers, WorkerTask task, const void *data, size_t cou
   if (workers->sleeping) wake_all(workers);
   take_tasks(workers, 0);
   workers->round++;
-  for (int64_t limit = nanoseconds() + SPIN_NANOSECONDS; workers->inside; spin_once())
-    if (nanoseconds() > limit) sched_yield();
+  for (Nanoseconds limit = clock_now() + SPIN_NANOSECONDS; workers->inside; spin_once())
+    if (clock_now() > limit) sched_yield();
   workers->busy = false;
 }

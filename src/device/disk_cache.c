@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/numbers.h"
@@ -26,12 +27,6 @@ typedef struct {
 
 static Header header_for(const Text *identity, const char *binary, size_t bytes) {
   return (Header){CACHE_MARK, identity->length, bytes, hash_bytes(0, binary, bytes)};
-}
-
-static uint64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* ---- The folder ---- */
@@ -91,7 +86,7 @@ static Name name_for(const Text *identity, const char *suffix) {
 static Name unique_partial_name(const Text *identity) {
   char suffix[40];
   (void)snprintf(suffix, sizeof suffix, CACHE_PARTIAL "%016" PRIx64,
-                 hash_mix(nanoseconds()) + (uint64_t)getpid());
+                 hash_mix((uint64_t)clock_now()) + (uint64_t)getpid());
   return name_for(identity, suffix);
 }
 
@@ -155,13 +150,13 @@ static bool is_at(int file, const DiskCache *cache, const Name *name) {
 /* Once a holder has finished, no waiter takes over: if its build failed, all would fail one after
  * another. The naps grow, since thousands of ranks may be asking one file server. */
 static bool await_turn(int file, const DiskCache *cache, const Name *name) {
-  uint64_t start = nanoseconds();
+  Nanoseconds start = clock_now();
   while (flock(file, LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK && errno != EINTR) return true; /* no locks here, so no holder */
-    size_t milliseconds = (size_t)((nanoseconds() - start) / 1000000);
+    size_t milliseconds = (size_t)((clock_now() - start) / MILLISECOND);
     if (milliseconds >= 1000 * cache->wait_seconds || !is_at(file, cache, name)) return false;
     long nap = (long)size_min(2 + milliseconds / 8, MAX_NAP_MILLISECONDS);
-    nanosleep(&(struct timespec){.tv_nsec = nap * 1000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = nap * MILLISECOND}, NULL);
   }
   return is_at(file, cache, name);
 }

@@ -1,8 +1,8 @@
 /* An array whose elements are written one at a time, on each side in turn. A write costs a few
  * walks down the tree of boundaries, so its depth stands for the time. */
 #include "array/array.h"
-#include "heap.h"
 #include "support/harness.h"
+#include "support/heap.h"
 
 static size_t depth_of(const Boundary *tree) {
   return tree ? 1 + size_max(depth_of(tree->left), depth_of(tree->right)) : 0;

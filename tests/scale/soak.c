@@ -1,6 +1,6 @@
 /* A long run of mixed operations, after which the process has no more memory than early on. */
-#include "heap.h"
 #include "parloop/scatter.h"
+#include "support/heap.h"
 #ifdef TEST_WITH_CUDA
 #include "support/cuda_driver.h"
 #endif

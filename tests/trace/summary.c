@@ -1,9 +1,9 @@
 /* MIRRORED_LOG=summary */
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "capture.h"
+#include "support/heap.h"
 #include "support/turkish.h"
 
 typedef void (*Story)(MirroredArray *x, MirroredArray *y);
@@ -129,15 +129,6 @@ TEST(both_logs_work_at_once_in_any_locale, DEBUG_ONLY) {
 
 /* ---- A long run ---- */
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): a sanitizer's
-extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
-
-static size_t heap_bytes(void) {
-  if (__sanitizer_get_current_allocated_bytes) return __sanitizer_get_current_allocated_bytes();
-  struct mallinfo2 facts = mallinfo2();
-  return facts.uordblks + facts.hblkhd;
-}
-
 static void invent_names(MirroredArray *lasting, size_t first, size_t end) {
   for (size_t i = first; i < end; i++) {
     char name[32];
@@ -159,8 +150,8 @@ TEST(memory_stays_flat_when_every_name_is_new, DEBUG_ONLY) {
   setenv("MIRRORED_TRACE", "/dev/null", 1);
   MirroredArray *lasting = TEST_DOUBLES(1, 2, 3, 4, 5, 6, 7);
   invent_names(lasting, 0, 1500);
-  size_t before = heap_bytes();
+  size_t before = heap_in_use();
   invent_names(lasting, 1500, 4500);
   ck_assert_uint_gt(before, 0);
-  ck_assert_uint_lt(heap_bytes(), before + 3000);
+  ck_assert_uint_lt(heap_in_use(), before + 3000);
 }

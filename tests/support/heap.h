@@ -1,5 +1,5 @@
-#ifndef SCALE_HEAP_H
-#define SCALE_HEAP_H
+#ifndef SUPPORT_HEAP_H
+#define SUPPORT_HEAP_H
 
 #include <malloc.h>
 
