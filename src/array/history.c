@@ -96,7 +96,10 @@ void history_note_write(Storage *storage, const Hold *hold) {
   if (storage->one_buffer && !storage->history->is_window) return;
   bool is_streamed = hold->side == MIRRORED_HOST && !storage->history->is_window &&
                      trace_find(MIRRORED_ACTIVITY_BLOCK);
-  Change change = set_cause(storage, hold->range, is_streamed ? MOTIVE_STREAMING : MOTIVE_WRITE,
+  Motive motive = is_streamed                                ? MOTIVE_STREAMING
+                  : trace_find(MIRRORED_ACTIVITY_COLLECTIVE) ? MOTIVE_COLLECTIVE
+                                                             : MOTIVE_WRITE;
+  Change change = set_cause(storage, hold->range, motive,
                             is_streamed ? "streamed to" : "written on", hold->side);
   if (change.unread_bytes[0] || change.unread_bytes[1])
     report_unread(storage, hold->range, &change);

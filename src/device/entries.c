@@ -182,6 +182,7 @@ void journal_add_unread(Journal *journal, Subject subject, MirroredSide side, si
 /* ---- Messages and waits ---- */
 
 void journal_add_transit(Journal *journal, const char *name, Transit transit, Nanoseconds waited) {
+  if (!transit.sent && !transit.received) return; /* this rank has no neighbour */
   Interval when = {transit.began, clock_now()};
   Text title = {0};
   Text details = {0};

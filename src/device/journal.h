@@ -13,7 +13,13 @@
 #include "device/timings.h"
 
 /* Why the side that a copy goes to lacked the bytes. */
-typedef enum { MOTIVE_WRITE, MOTIVE_EVICTION, MOTIVE_STREAMING, MOTIVES } Motive;
+typedef enum {
+  MOTIVE_WRITE,
+  MOTIVE_EVICTION,
+  MOTIVE_STREAMING,
+  MOTIVE_COLLECTIVE, /* ranks combine values on the host, so there is nothing to advise */
+  MOTIVES
+} Motive;
 
 /* Of the phrases that are put to it, the one with most of the weight, if any has. */
 typedef struct {

@@ -92,18 +92,23 @@ static MirroredStatus read_message(MirroredContext *context, const Terms *all, b
   return job_end(&job, MIRRORED_OK);
 }
 
+static MirroredStatus share_message(const MirroredSet *set, const Terms *all, bool accumulates,
+                                    MirroredStatus status, char *message, size_t bytes) {
+  Transport *transport = set->transport;
+  TRY(transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
+                         set->is_deterministic));
+  if (*(bool *)message) return vote_share_failure(transport, status);
+  return read_message(set->context, all, accumulates, message);
+}
+
 /* message has room for two. */
 static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool accumulates,
                                 MirroredStatus status, char *message, size_t bytes) {
-  Transport *transport = set->transport;
   memset(message, 0, bytes);
   if (status == MIRRORED_OK) status = write_message(set->context, all, message);
   *(bool *)message = status != MIRRORED_OK;
-  TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
-             transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
-                                set->is_deterministic)));
-  if (*(bool *)message) return vote_share_failure(transport, status);
-  return read_message(set->context, all, accumulates, message);
+  return TRACED(COLLECTIVE, "reduction over the ranks", NULL,
+                share_message(set, all, accumulates, status, message, bytes));
 }
 
 MirroredStatus reduction_run(const MirroredSet *set, const Term *terms, size_t count,

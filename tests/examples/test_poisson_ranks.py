@@ -78,6 +78,22 @@ class OnTheHost(RanksTest):
         report = self.assert_serial_answer(3, mesh)
         self.assertEqual([report[member] for member in HALO_MEMBERS], [2, 2, 6, 32, 80])
 
+    def summary_on(self, ranks):
+        mesh = self.write("square.msh", gmsh_text(*box(2, 4)))
+        log = {"MIRRORED_LOG": "summary"}
+        result = self.run_program(
+            "POISSON", "--device", "debug", mesh, environment=log, ranks=ranks
+        )
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stderr
+
+    def test_the_summary_has_no_halos_on_one_rank_and_no_advice_on_what_ranks_combine(self):
+        self.assertIn("\nHalos: none\n", self.summary_on(1))
+        summary = self.summary_on(2)
+        self.assertRegex(summary, r' \d\d+ +\S+ \w+ +\d\d+ .*"sums"\n')
+        self.assertNotIn("Halos: none", summary)
+        self.assertNotIn("Advice", summary)
+
     def test_a_failure_is_one_line(self):
         for cause, arguments in [
             ("unknown option", ["--fast"]),
