@@ -78,9 +78,14 @@ static bool go_to_ending(const ListFile *file) {
   return !file->is_regular || lseek(file->descriptor, file->length, SEEK_SET) >= 0;
 }
 
+/* A write past `ulimit -f` would kill the process. */
+static bool may_grow(const ListFile *file, size_t bytes) {
+  return !file->is_regular || file_size_is_allowed((size_t)file->length + bytes + sizeof ending);
+}
+
 bool list_file_append(ListFile *file, const Text *items) {
   errno = ENOMEM;
-  if (!items->failed && go_to_ending(file) &&
+  if (!items->failed && may_grow(file, items->length) && go_to_ending(file) &&
       file_write_all(file->descriptor, file->length ? "," : "[", 1) &&
       file_write_all(file->descriptor, items->data + 1, items->length - 1) &&
       (!file->is_regular || write_ending(file))) {

@@ -9,7 +9,7 @@
 #include "base/node.h"
 #include "base/trace.h"
 
-enum { FLUSH_BYTES = 64 << 10 };
+enum { FLUSH_BYTES = 64 << 10, MOST_SPARE_ROWS = 256 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_open;
@@ -22,7 +22,9 @@ static struct {
   int process;
   unsigned threads;
   unsigned last_id, first_id; /* of rows; lower ones were in a parent process's file */
-  bool has_ended;
+  unsigned spare_ids[MOST_SPARE_ROWS], spares; /* the rows of threads that have ended */
+  pthread_key_t row_key;
+  bool has_row_key, has_ended;
 } timeline;
 
 bool timeline_is_open(void) {
@@ -120,22 +122,47 @@ static void name_row(unsigned *id, const char *name, unsigned number) {
   text_add(&timeline.events, "\"}}");
 }
 
+static _Thread_local struct {
+  unsigned id;
+  size_t open_slices;
+} own_row;
+
+/* Each run over several devices has new threads, which must not each add a row. */
+static void pass_row_on(void *unused) {
+  (void)unused;
+  if (own_row.open_slices || !enter()) return;
+  if (own_row.id >= timeline.first_id && timeline.spares < MOST_SPARE_ROWS)
+    timeline.spare_ids[timeline.spares++] = own_row.id;
+  own_row.id = 0;
+  pthread_mutex_unlock(&mutex);
+}
+
+static void take_row(void) {
+  if (timeline.spares) {
+    own_row.id = timeline.spare_ids[--timeline.spares];
+  } else {
+    name_row(&own_row.id, "host", ++timeline.threads);
+  }
+  if (timeline.has_row_key) pthread_setspecific(timeline.row_key, &own_row);
+}
+
 static void add_to_thread(char phase, const char *title) {
-  static _Thread_local unsigned id;
   if (!enter()) return;
   Nanoseconds now = clock_now();
-  if (id < timeline.first_id) name_row(&id, "host", ++timeline.threads);
-  start_event(phase, id, title);
+  if (own_row.id < timeline.first_id) take_row();
+  start_event(phase, own_row.id, title);
   add_time("ts", now);
   text_add(&timeline.events, "}");
   leave(now);
 }
 
 void timeline_begin(const char *title) {
+  own_row.open_slices++;
   add_to_thread('B', title);
 }
 
 void timeline_end(void) {
+  own_row.open_slices--;
   add_to_thread('E', NULL);
 }
 
@@ -167,13 +194,16 @@ void timeline_add(Track *track, const char *title, Interval when, const char *de
 /* ---- Opening ---- */
 
 static MirroredStatus start(const char *path) {
-  if (!timeline.first_id) pthread_atfork(before_fork, in_parent, in_child);
+  if (!timeline.first_id) {
+    pthread_atfork(before_fork, in_parent, in_child);
+    timeline.has_row_key = pthread_key_create(&timeline.row_key, pass_row_on) == 0;
+  }
   timeline.first_id = timeline.last_id + 1;
   size_t rank = 0;
   bool has_rank = node_world_rank(&rank);
   TRY(list_file_open(&timeline.file, path, has_rank ? &rank : NULL));
   timeline.process = (int)getpid();
-  timeline.threads = 0;
+  timeline.threads = timeline.spares = 0;
   is_open = true;
   trace_users++;
   start_event('M', timeline.first_id, "process_name");

@@ -75,6 +75,15 @@ __attribute__((destructor(102))) static void report_all(void) {
 
 /* ---- Opening and closing ---- */
 
+/* The thread that held it is not in the child, whose exit takes it. */
+static void unlock_list_in_child(void) {
+  pthread_mutex_init(&list_mutex, NULL);
+}
+
+static void prepare_for_forks(void) {
+  pthread_atfork(NULL, NULL, unlock_list_in_child);
+}
+
 static bool is_label_taken(const char *label) {
   const Journal *other = journals;
   while (other && strcmp(other->label, label) != 0) other = other->next;
@@ -128,6 +137,8 @@ MirroredStatus journal_open(MirroredContext *context, TraceSettings settings, bo
   }
   trace_users++;
 
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, prepare_for_forks);
   pthread_mutex_lock(&list_mutex);
   name_tracks(journal);
   Journal **last = &journals;

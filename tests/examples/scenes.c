@@ -78,13 +78,26 @@ static void forking(void) {
   wait(NULL);
 }
 
+static void *run_leg(void *stays_open) {
+  must(mirrored_trace_begin("leg"));
+  if (!stays_open) must(mirrored_trace_end());
+  return NULL;
+}
+
+static void relay(void) {
+  for (int i = 0; i < 20; i++) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_leg, i == 10 ? &left : NULL)) exit(EXIT_FAILURE);
+    pthread_join(thread, NULL);
+  }
+}
+
 static void killed(void) {
   run_regions("step", 3000);
   raise(SIGKILL);
 }
 
 static void out_of_room(void) {
-  signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, 100000});
   run_regions("step", 3000);
 }
@@ -93,8 +106,11 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*play)(void);
-  } scenes[] = {
-      {"untidy", untidy}, {"forking", forking}, {"killed", killed}, {"full", out_of_room}};
+  } scenes[] = {{"untidy", untidy},
+                {"forking", forking},
+                {"relay", relay},
+                {"killed", killed},
+                {"full", out_of_room}};
   if (!setlocale(LC_ALL, "")) return EXIT_FAILURE;
   for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
     if (argc == 2 && strcmp(argv[1], scenes[i].name) == 0) scenes[i].play();

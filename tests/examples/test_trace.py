@@ -65,13 +65,19 @@ class Files(Scene):
         self.assertEqual(self.play("killed").returncode, -9)
         self.assertGreater(len(self.tracks()["host"]), 2000)
 
-    def test_a_full_disk_ends_the_timeline_and_not_the_program(self):
-        result = self.play("full")
-        self.assertEqual(result.returncode, 0)
-        self.assertRegex(
-            result.stderr, r"\Amirrored: MIRRORED_TRACE: the timeline ends here: .+\n\Z"
-        )
+    def test_a_full_disk_or_a_limit_on_files_ends_the_timeline_and_not_the_program(self):
+        for file in ("/dev/full", "a b.json"):
+            result = self.play("full", MIRRORED_TRACE=file)
+            self.assertEqual(result.returncode, 0)
+            self.assertRegex(
+                result.stderr, r"\Amirrored: MIRRORED_TRACE: the timeline ends here: .+\n\Z"
+            )
         self.assertGreater(len(self.tracks()["host"]), 1)
+
+    def test_threads_that_follow_each_other_share_a_track_unless_one_leaves_it_open(self):
+        self.assertEqual(self.play("relay").returncode, 0)
+        lengths = {name: len(row) for name, row in self.tracks().items()}
+        self.assertEqual(lengths, {"host": 11, "host (2)": 9})
 
     def test_a_pipe_gets_a_whole_timeline(self):
         result = self.play("full", MIRRORED_TRACE="/dev/stdout")
