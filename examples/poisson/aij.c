@@ -19,6 +19,7 @@ static MirroredStatus compute_entries(const System *system, Assembly *assembly) 
   const Part *part = system->part;
   const size_t width = assembly->corners * assembly->corners;
   TRY(mirrored_dat_create(part->cells, MIRRORED_FLOAT64, width, &assembly->matrices));
+  TRY(mirrored_dat_set_name(assembly->matrices, "element matrices"));
   TRY(system_create_loop(system, "stiffness", &assembly->loop));
   TRY(mirrored_parloop_add_dat(assembly->loop, assembly->matrices, NULL, MIRRORED_WRITE));
   TRY(mirrored_parloop_run(assembly->loop));

@@ -104,6 +104,8 @@ static PetscErrorCode import(Mat aij, MirroredContext *context, Import *it, Mat 
   CALL_LOCAL(create_set(context, aij, aij->rmap->n, &(GhostColumns){0}, "rows", &it->rows));
   CALL_LOCAL(create_set(context, aij, aij->cmap->n, &it->ghosts, "columns", &it->columns));
   PetscCall(set_agree(it->rows, create_matrix(it->rows, it->columns, &it->csr, &it->matrix)));
+  const char *name = ((PetscObject)aij)->name;
+  (void)mirrored_matrix_set_name(it->matrix, name ? name : "a Mat from AIJ");
   PetscCall(assembled_create(it->matrix, aij, it->ghosts.columns, mat));
   PetscCall(MatPropagateSymmetryOptions(aij, *mat));
   PetscFunctionReturn(PETSC_SUCCESS);

@@ -50,6 +50,8 @@ static MirroredStatus create_objects(Selection *selection, MirroredContext *cont
   if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[0]);
   if (status == MIRRORED_OK) status = mirrored_dat_create(all, SCALAR_TYPE, 1, &selection->idle[1]);
   if (status == MIRRORED_OK) {
+    (void)mirrored_map_set_name(map, "a Mat's chosen rows"); /* these only help the log */
+    (void)mirrored_dat_set_name(selection->weights, "a Mat's weights");
     mirrored_private_mark_internal(rows);
     mirrored_private_mark_internal(mirrored_dat_owned(selection->weights));
     status = create_loop(selection, some, map);

@@ -8,6 +8,7 @@
  * that even after a restore, as in DMCompositeGetAccess. */
 static PetscErrorCode acquire(Mirror *mirror, MirroredAccess access) {
   PetscFunctionBegin;
+  mirror_pass_name_on(mirror);
   mirrored_private_keep_host_open(mirror->entries.array);
   CALL_LOCAL(
       mirrored_array_acquire(mirror->entries.array, MIRRORED_HOST, access, &mirror->pointer));

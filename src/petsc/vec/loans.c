@@ -37,6 +37,7 @@ PetscErrorCode loan_begin(Loan *loan, Vec vec, MirroredContext *context, Mirrore
   *loan = (Loan){.vec = vec, .access = access};
   PetscCall(mirror_find(vec, &mirror));
   if (mirror && mirror->context == context) {
+    mirror_pass_name_on(mirror);
     if (mirror->gets && access != MIRRORED_READ)
       CALL_LOCAL(mirrored_private_check_return(mirror->entries.array,
                                                "restore the Vec's host array first"));

@@ -38,6 +38,10 @@ PetscErrorCode mirror_find(Vec vec, Mirror **mirror);
 /* For an operation of the type. */
 PetscErrorCode mirror_get(Vec vec, Mirror **mirror);
 
+/* Has the log and messages call the entries by the Vec's name. Shared ones keep a name that they
+ * have. PETSc tells a type nothing of a new name, so this comes before each use. */
+void mirror_pass_name_on(const Mirror *mirror);
+
 /* Collective. Takes the entries over, also if it fails. bs may be PETSC_DECIDE. */
 PetscErrorCode mirror_create(MPI_Comm comm, PetscInt bs, Entries entries, Vec *vec);
 

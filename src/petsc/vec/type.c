@@ -1,4 +1,6 @@
 /* Making, duplicating and destroying a VECMIRRORED. */
+#include <string.h>
+
 #include "mesh/dat.h"
 #include "petsc/package.h"
 #include "petsc/sets.h"
@@ -26,6 +28,16 @@ PetscErrorCode mirror_get(Vec vec, Mirror **mirror) {
   PetscCheck(*mirror, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONG,
              "the Vec's type is %s, not " VECMIRRORED, type ? type : "not set");
   PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+void mirror_pass_name_on(const Mirror *mirror) {
+  const char *name = ((PetscObject)mirror->vec)->name;
+  if (!name) return;
+  const Entries *entries = &mirror->entries;
+  const char *old = mirrored_array_name(entries->array);
+  if (entries->is_shared ? *old : strcmp(old, name) == 0) return;
+  (void)(entries->dat ? mirrored_dat_set_name(entries->dat, name)
+                      : mirrored_array_set_name(entries->array, name));
 }
 
 PetscErrorCode mirror_swap_entries(Mirror *mirror, Entries *entries) {

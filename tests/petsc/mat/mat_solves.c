@@ -220,6 +220,12 @@ TEST(what_goes_through_the_host_fails_where_copies_are_forbidden, DEBUG_ONLY) {
   PETSC_FAILS(MatMult(mat, x, standard), "copies are forbidden", "to the host", "another type");
   /* Its set-up looks for zeros on the diagonal. */
   PETSC_FAILS(PCApply(pc, y, left_vec(mat, 0)), "copies are forbidden", "to the host", "prefetch");
+  /* Messages have the Vec's name, on the way to either side. */
+  PETSC_OK(PetscObjectSetName((PetscObject)y, "product"));
+  PETSC_FAILS(VecGetArrayRead(y, &entries), "\"product\"", "to the host");
+  Vec guess = right_vec(mat, 3);
+  PETSC_OK(PetscObjectSetName((PetscObject)guess, "guess"));
+  PETSC_FAILS(VecScale(guess, 2), "\"guess\"", "to the device");
   ASSERT_COPIED(0, 0);
   ALLOW();
   ASSERT_SAME_VEC(standard, left_vec(hoop.aij, 2));
