@@ -41,6 +41,8 @@ static Samples sample(MirroredContext *context, size_t count, double noise, uint
   const size_t shape[] = {count, DIMENSIONS};
   must(mirrored_array_create(context, MIRRORED_FLOAT64, 2, shape, &samples.points));
   must(mirrored_array_create(context, MIRRORED_FLOAT64, 1, shape, &samples.targets));
+  must(mirrored_array_set_name(samples.points, "points"));
+  must(mirrored_array_set_name(samples.targets, "targets"));
   MirroredPointer points, targets;
   must(mirrored_array_acquire(samples.points, MIRRORED_HOST, MIRRORED_WRITE, &points));
   must(mirrored_array_acquire(samples.targets, MIRRORED_HOST, MIRRORED_WRITE, &targets));
@@ -120,6 +122,7 @@ int main(int argc, char **argv) {
   const Samples training = sample(host, n, NOISE, 1);
   Ridge ridge = {.targets = training.targets, .sigma = SIGMA, .penalty = PENALTY};
   must(mirrored_array_view(training.points, 0, m, &ridge.centres));
+  must(mirrored_array_set_name(ridge.centres, "centres"));
   must(mirrored_pairwise_create(host, "kernel", &ridge.kernel));
   must(mirrored_pairwise_set_devices(ridge.kernel, devices.count, devices.contexts));
   must(
@@ -129,6 +132,7 @@ int main(int argc, char **argv) {
 
   MirroredArray *weights;
   must(mirrored_array_create(host, MIRRORED_FLOAT64, 1, &m, &weights));
+  must(mirrored_array_set_name(weights, "weights"));
   const int iterations = ridge_solve(&ridge, weights);
   const Samples held_out = sample(host, n / HELD_OUT_SHARE, 0, 2);
   const double error = error_on(held_out, ridge.kernel, weights);

@@ -164,7 +164,8 @@ MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side) {
 
 MirroredStatus mirrored_array_pin(MirroredArray *array) {
   REQUIRE(array);
-  return array_status(array, allocate(array->span.storage, MIRRORED_DEVICE, true));
+  return array_status(array, TRACED(OPERATION, __func__, NULL,
+                                    allocate(array->span.storage, MIRRORED_DEVICE, true)));
 }
 
 MirroredStatus mirrored_array_unpin(MirroredArray *array) {

@@ -113,11 +113,16 @@ void trace_add_title(Text *text, const Scope *scope) {
   format_quoted(text, scope->name);
 }
 
+static bool is_block(const Scope *scope) {
+  return scope && scope->activity == MIRRORED_ACTIVITY_BLOCK;
+}
+
 void trace_add_place(Text *text, const char *otherwise) {
   if (!innermost) text_add(text, otherwise);
   for (const Scope *scope = innermost; scope; scope = scope->outer) {
-    if (scope != innermost) text_add(text, " in ");
+    if (is_block(scope) && is_block(scope->outer)) continue; /* nested passes are said once */
     trace_add_title(text, scope);
+    if (scope->outer) text_add(text, " in ");
   }
   if (!trace_region()) return;
   text_add(text, " in ");

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/trace.h"
 #include "mesh/set.h"
 #include "mesh/table.h"
 
@@ -67,7 +68,10 @@ static MirroredStatus extrude(MirroredSet *base, Extrusion model, const Mirrored
   extrusion->references = 1;
   extrusion->rows = base->rows;
   extrusion->mean_layers = model.most_layers;
-  MirroredStatus status = layers ? read_columns(base, layers, extrusion) : MIRRORED_OK;
+  MirroredStatus status = MIRRORED_OK;
+  if (layers)
+    status = TRACED(OPERATION, "mirrored_set_create_extruded_unevenly", NULL,
+                    read_columns(base, layers, extrusion));
   if (status == MIRRORED_OK) status = set_derive(base, base->size, extrusion, set);
   extrusion_release(extrusion);
   return status;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "array/history.h"
+#include "base/trace.h"
 #include "device/census.h"
 
 static MirroredStatus check_values(const MirroredSet *from, const MirroredSet *to,
@@ -164,5 +165,7 @@ const char *mirrored_map_name(const MirroredMap *map) {
 }
 
 MirroredArray *mirrored_map_values(MirroredMap *map) {
-  return map && map_update(map) == MIRRORED_OK ? map->values : NULL;
+  if (!map) return NULL;
+  if (map->recipe && TRACED(OPERATION, __func__, NULL, map_update(map)) != MIRRORED_OK) return NULL;
+  return map->values;
 }

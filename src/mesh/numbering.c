@@ -44,6 +44,14 @@ static MirroredStatus write_inverse(const size_t *order, const MirroredArray *nu
   return MIRRORED_OK;
 }
 
+static MirroredStatus find_numbering(const MirroredMap *map, const MirroredArray *numbering) {
+  size_t *order = new_zeros(map->to->size, sizeof *order);
+  MirroredStatus status = order ? walk_targets(map, order) : FAIL_HOST_MEMORY("a numbering");
+  if (status == MIRRORED_OK) status = write_inverse(order, numbering);
+  free(order);
+  return status;
+}
+
 MirroredStatus mirrored_map_find_numbering(MirroredMap *map, MirroredArray **numbering) {
   REQUIRE(numbering);
   *numbering = NULL;
@@ -56,10 +64,7 @@ MirroredStatus mirrored_map_find_numbering(MirroredMap *map, MirroredArray **num
         map_label(map));
   MirroredArray *made = NULL;
   TRY(mirrored_array_create(map->to->context, MIRRORED_INT64, 1, &map->to->size, &made));
-  size_t *order = new_zeros(map->to->size, sizeof *order);
-  MirroredStatus status = order ? walk_targets(map, order) : FAIL_HOST_MEMORY("a numbering");
-  if (status == MIRRORED_OK) status = write_inverse(order, made);
-  free(order);
+  MirroredStatus status = TRACED(OPERATION, __func__, NULL, find_numbering(map, made));
   if (status == MIRRORED_OK) {
     *numbering = made;
   } else {

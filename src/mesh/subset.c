@@ -1,6 +1,7 @@
 /* Making subsets. */
 #include <inttypes.h>
 
+#include "base/trace.h"
 #include "mesh/set.h"
 #include "mesh/table.h"
 
@@ -42,7 +43,8 @@ static MirroredStatus create(MirroredSet *set, const MirroredArray *given, Mirro
   size_t count = 0;
   size_t *elements = new_zeros(given->count, sizeof *elements);
   if (!elements) return FAIL_HOST_MEMORY("a subset");
-  MirroredStatus status = read_elements(set, given, elements, &count);
+  MirroredStatus status = TRACED(OPERATION, "mirrored_set_create_subset", NULL,
+                                 read_elements(set, given, elements, &count));
   if (status == MIRRORED_OK) status = set_derive(set_base(set), count, set->extrusion, subset);
   if (status == MIRRORED_OK) {
     (*subset)->elements = elements;

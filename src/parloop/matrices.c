@@ -1,5 +1,6 @@
 /* A matrix as an argument: the Dat of its entries, through a map of positions (sparse/sparsity.h).
  */
+#include "base/trace.h"
 #include "parloop/parloop.h"
 #include "sparse/mail.h"
 #include "sparse/matrix.h"
@@ -144,6 +145,7 @@ MirroredStatus mirrored_parloop_mask_matrix(MirroredParloop *loop, size_t argume
   const Signature *signature = &loop->signature;
   TRY(argument_status(loop, argument,
                       mail_agree(signature->set->transport, check_is_matrix(signature, argument))));
+  MirroredArray *const lists[AXES] = {rows, columns};
   return matrix_status(loop, argument, dat_label(loop->bindings[argument].dat),
-                       mask(loop, argument, (MirroredArray *[]){rows, columns}));
+                       TRACED(OPERATION, __func__, loop->name, mask(loop, argument, lists)));
 }

@@ -37,6 +37,12 @@ class Regression(ProgramTest):
             self.assertLessEqual(peak, POINTS * 32 // 8)
             self.assertGreater(up, POINTS * 24)
 
+    def test_the_log_names_the_array_and_the_product_of_each_copy(self):
+        log = {"MIRRORED_LOG": "copies"}
+        lines = self.run_program("REGRESSION", 400, 20, "debug", environment=log).stderr
+        self.assertRegex(lines, r'"points" bytes .*, for a streamed block in pairwise product "')
+        self.assertNotIn("block in a streamed block", lines)
+
     def test_more_centres_than_points_are_refused(self):
         result = self.run_program("REGRESSION", 300, 301)
         self.assertEqual(result.returncode, 1)

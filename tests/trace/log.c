@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "capture.h"
+#include "mesh/objects.h"
 
 static MirroredArray *ones(const char *name, size_t count) {
   MirroredArray *array = named_ones(test_context(), name, count);
@@ -134,6 +135,55 @@ TEST(an_eviction_is_the_cause_both_ways, DEBUG_ONLY) {
   const char *text = captured();
   ASSERT_HAS(text, "to the device: \"a\" bytes 0 to 1024, for a device pointer (READ); taken off "
                    "the device by eviction in a device pointer (WRITE)\n");
+}
+
+TEST(a_pin_is_blamed_for_its_eviction, DEBUG_ONLY) {
+  capture_log("copies");
+  test_use_options("memory=1K");
+  MirroredArray *a = ones("a", 128), *b = ones("b", 128);
+  touch(a, MIRRORED_DEVICE, MIRRORED_WRITE);
+  ASSERT_OK(mirrored_array_pin(b));
+  ASSERT_LOGGED("1024 bytes to the host: \"a\" bytes 0 to 1024, for eviction in "
+                "mirrored_array_pin; written on the device by a device pointer (WRITE)");
+}
+
+/* Its values are then only on the device. */
+static MirroredArray *on_device(MirroredArray *array) {
+  touch(array, MIRRORED_DEVICE, MIRRORED_READ_WRITE);
+  (void)captured();
+  return array;
+}
+
+static void assert_one_download_for(const char *asker) {
+  const char *text = captured();
+  ck_assert_uint_eq(count_in(text, "bytes to the host"), 1);
+  ASSERT_HAS(text, asker);
+}
+
+TEST(calls_that_read_indices_on_the_host_are_named, DEBUG_ONLY) {
+  capture_log("copies");
+  MirroredSet *set = test_set("cells", 2), *subset = NULL, *columns = NULL;
+  MirroredArray *elements = test_table(MIRRORED_INT32, 2, 1, NUMBERS(1, 0)), *numbering = NULL;
+  ASSERT_OK(mirrored_set_create_subset(set, on_device(elements), &subset));
+  TEST_DEFER(subset);
+  assert_one_download_for("for mirrored_set_create_subset;");
+
+  MirroredArray *layers = test_table(MIRRORED_INT32, 2, 2, NUMBERS(0, 2, 0, 3));
+  ASSERT_OK(mirrored_set_create_extruded_unevenly(set, on_device(layers), &columns));
+  TEST_DEFER(columns);
+  assert_one_download_for("for mirrored_set_create_extruded_unevenly;");
+
+  MirroredMap *map = test_map("swap", set, set, MIRRORED_INT32, 1, NUMBERS(1, 0)), *twice = NULL;
+  on_device(mirrored_map_values(map));
+  ASSERT_OK(mirrored_map_find_numbering(map, &numbering));
+  TEST_DEFER(numbering);
+  assert_one_download_for("for mirrored_map_find_numbering;");
+
+  ASSERT_OK(mirrored_map_create_composition(map, map, &twice));
+  TEST_DEFER(twice);
+  on_device(mirrored_map_values(map));
+  ck_assert_ptr_nonnull(mirrored_map_values(twice));
+  assert_one_download_for("for mirrored_map_values;");
 }
 
 /* The lines that have the fragment give ranges that follow each other from `first` to `end`. */
