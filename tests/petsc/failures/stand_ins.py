@@ -11,7 +11,8 @@ FOREIGN = re.compile(r"(DM|IS|KSP|MPI_|Mat|PC|Petsc|Vec)[A-Z]\w+")
 NEVER_FAIL = re.compile(r"PetscObjectComm|\w*Error(String)?|MPI_(Abort|Error_\w+|Wtime)")
 # Logging ignores these, and the library knows that the core's succeed, or can do without them.
 UNCHECKED = re.compile(
-    r"MPI_Comm_size|PetscLog\w+|\w+_(destroy|release|retain|set_(array|dat|name)|uneven_writes)"
+    r"MPI_Comm_size|PetscLog\w+"
+    r"|\w+_(destroy|release|retain|set_(array|dat|name)|uneven_writes|remove_listener)"
 )
 
 output, library, headers = sys.argv[1:]
