@@ -80,13 +80,14 @@ static MirroredStatus first_failure(MirroredStatus outcome, const char *message,
   return later == MIRRORED_OK ? outcome : FAIL(outcome, "%s", message);
 }
 
-/* Declares `name` as a copy of the message, if there has been a failure. */
-#define KEEP_MESSAGE(name, status) \
-  char name[ERROR_BYTES];          \
-  (void)snprintf(name, sizeof name, "%s", (status) == MIRRORED_OK ? "" : mirrored_last_error())
+/* Copies the message, if there has been a failure. */
+static void keep_message(MirroredStatus status, char message[ERROR_BYTES]) {
+  (void)snprintf(message, ERROR_BYTES, "%s", status == MIRRORED_OK ? "" : mirrored_last_error());
+}
 
 MirroredStatus runner_end(Runner *runner, MirroredStatus outcome) {
-  KEEP_MESSAGE(message, outcome);
+  char message[ERROR_BYTES];
+  keep_message(outcome, message);
   return first_failure(outcome, message, STREAMED(close_wholes(runner)));
 }
 
@@ -270,7 +271,8 @@ MirroredStatus runner_run(Runner *runner) {
     runner->flights[i].portion.most_rows = runner->placement.most_rows;
   MirroredStatus status = fly(runner);
   if (status != MIRRORED_OK) runner->course->is_stopped = true;
-  KEEP_MESSAGE(message, status);
+  char message[ERROR_BYTES];
+  keep_message(status, message);
   for (size_t i = 0; i < BLOCKS_IN_FLIGHT; i++)
     status = first_failure(status, message, land(runner, &runner->flights[i]));
   return status;

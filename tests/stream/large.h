@@ -5,7 +5,8 @@
 #include "support/harness.h"
 
 #define BUDGET "memory=8K"
-enum { BUDGET_BYTES = 8192, ROWS = 5003, BYTES = ROWS * sizeof(double) };
+enum { BUDGET_BYTES = 8192, ROWS = 5003 };
+#define BYTES (ROWS * sizeof(double))
 
 /* Sums of these are exact. */
 static inline double value_at(size_t i) {
