@@ -26,7 +26,7 @@ TEST(known_zeros_are_not_uploaded, ANY_DEVICE) {
   MirroredArray *x = large("x", 1), *y = test_array(MIRRORED_FLOAT64, ROWS, NULL);
   ASSERT_OK(mirrored_array_fill(REAL(0), test_view(x, 1000, 1500)));
   ASSERT_OK(mirrored_array_axpy(REAL(2), x, y));
-  ASSERT_COPIED(BYTES - 1500 * 8, BYTES);
+  ASSERT_COPIED(BYTES - 1500 * sizeof(double), BYTES);
   double *expected = values_times(2, ROWS);
   memset(expected + 1000, 0, 1500 * sizeof *expected);
   ASSERT_CLOSE(y, ROWS, expected, 0);
