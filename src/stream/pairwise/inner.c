@@ -26,6 +26,18 @@ static Strided scratch_block(const Sheet *scratch, size_t rows) {
   return sheet_block(scratch, (Piece){.span = sheet_span(scratch)}, rows);
 }
 
+static PointRows outer_points(const Inner *inner) {
+  const NestRun *run = inner->run;
+  const Portion *outer = inner->outer;
+  const PointSet *set = &run->pairwise->sets[run->nest->outer];
+  Piece pieces[POINTS_FEEDS];
+  for (size_t slot = 0; slot < POINTS_FEEDS; slot++)
+    pieces[slot] = run->has_one_set ? feed_cut(&inner->feeds[slot], set->sheet.rows,
+                                               inner->whole[slot], outer->rows)
+                                    : outer->pieces[slot];
+  return points_block(set, pieces, range_size(outer->rows));
+}
+
 static MirroredStatus run_tiles(const Portion *portion, void *user) {
   const Inner *inner = user;
   const NestRun *run = inner->run;
@@ -41,7 +53,7 @@ static MirroredStatus run_tiles(const Portion *portion, void *user) {
 
   const MirroredPoints outer = run->nest->outer;
   PairBlock block = {.is_transposed = inner->scatters == (outer == MIRRORED_X1)};
-  block.points[outer] = points_block(&run->pairwise->sets[outer], inner->outer->pieces, outer_rows);
+  block.points[outer] = outer_points(inner);
   block.points[nest_inner(run->nest)] = points_block(set, pieces, rows);
   if (inner->scatters) {
     block.v = inner->t;

@@ -62,9 +62,11 @@ static void list_feeds(NestRun *run, Shares common) {
   const Nest *nest = run->nest;
   const bool is_alone = run->pairwise->devices.count == 1;
   Feed *outer = run->feeds, *inner = run->feeds + SLOTS;
-  points_feeds(&run->pairwise->sets[nest->outer], outer);
+  const PointSet *sets = run->pairwise->sets;
+  run->has_one_set = common.keeps_points && points_are_same(&sets[MIRRORED_X1], &sets[MIRRORED_X2]);
+  if (!run->has_one_set) points_feeds(&sets[nest->outer], outer);
   outer[SLOT_WEIGHTS] = sheet_feed(&nest->outer_weights, MIRRORED_READ);
-  points_feeds(&run->pairwise->sets[nest_inner(nest)], inner);
+  points_feeds(&sets[nest_inner(nest)], inner);
   inner[SLOT_WEIGHTS] = sheet_feed(&nest->inner_weights, MIRRORED_READ);
   (nest->scatters ? inner : outer)[SLOT_OUT] = sheet_feed(&nest->out, MIRRORED_WRITE);
 

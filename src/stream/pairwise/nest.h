@@ -50,6 +50,7 @@ typedef struct {
   const Nest *nest;
   Tally *tally;
   Feed feeds[2 * SLOTS];
+  bool has_one_set; /* the outer points are not fed, but cut from the inner ones */
   Worker *workers;
   atomic_bool has_stopped; /* a device has failed, so the others need not end their blocks */
 } NestRun;

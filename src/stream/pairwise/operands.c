@@ -157,6 +157,11 @@ PointRows points_block(const PointSet *set, const Piece pieces[POINTS_FEEDS], si
                      .has_wide_indices = value_bytes(matrix->indices) == sizeof(uint64_t)};
 }
 
+bool points_are_same(const PointSet *a, const PointSet *b) {
+  return a->matrix == b->matrix && spans_equal(sheet_span(&a->sheet), sheet_span(&b->sheet)) &&
+         a->sheet.rows == b->sheet.rows && a->sheet.is_by_columns == b->sheet.is_by_columns;
+}
+
 size_t points_bytes(const PointSet *set) {
   const MirroredMatrix *matrix = set->matrix;
   if (!matrix) return sheet_bytes(&set->sheet);

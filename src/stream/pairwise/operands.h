@@ -60,6 +60,7 @@ void points_free(PointSet *set);
 void points_feeds(const PointSet *set, Feed feeds[POINTS_FEEDS]);
 PointRows points_block(const PointSet *set, const Piece pieces[POINTS_FEEDS], size_t rows);
 
+bool points_are_same(const PointSet *a, const PointSet *b);
 size_t points_bytes(const PointSet *set);
 size_t points_most_row_bytes(const PointSet *set);
 

@@ -83,6 +83,19 @@ TEST(points_that_fit_are_not_sent_again, FAST_DEVICES) {
   check_traffic(&model, KT_K_V, devices, 22 * ROW, 22 * ROW);
 }
 
+TEST_LOOP(one_set_of_points_on_both_sides_goes_to_each_device_once, FAST_DEVICES, 2) {
+  MirroredContext *devices[2];
+  open_pair(devices, BUDGET, BUDGET);
+  const size_t n = 131;
+  Model model = model_create(SHAPE(n, n, 3, 3, .x1 = _i ? COLUMNS : ROWS));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0],
+                                         _i ? MIRRORED_COLUMN_ORDER : MIRRORED_ROW_ORDER));
+  model.points[1] = model.points[0];
+  ASSERT_OK(mirrored_pairwise_set_devices(model.pairwise, 2, devices));
+  check_traffic(&model, K_V, devices, 4 * n * ROW, n * ROW);
+  check_traffic(&model, K_V, devices, 0, n * ROW);
+}
+
 TEST(a_large_device_keeps_what_a_small_one_cannot, FAST_DEVICES) {
   MirroredContext *devices[2];
   open_pair(devices, 2048, 3 * BUDGET);
