@@ -10,19 +10,19 @@
 
 enum { CENTRES = 256, PIECES = 2 * DATA_OVER_BUDGET };
 
-/* The copies go each way at once, through device memory that is as large as our budget. */
+/* The copies go each way at once, through device memory that is at most as large as our budget. */
 typedef struct {
   cl_command_queue up, down;
   cl_mem in, out;
   char *from, *to;
-  size_t piece;
+  size_t bytes, piece;
 } Copies;
 
 static double run_copies(void *state) {
   const Copies *with = state;
   const size_t piece = with->piece;
   const double start = now();
-  for (size_t i = 0; i < PIECES; i++) {
+  for (size_t i = 0; i < with->bytes / piece; i++) {
     CHECK_PEER(clEnqueueWriteBuffer(with->up, with->in, CL_FALSE, 0, piece, with->from + i * piece,
                                     0, NULL, NULL));
     if (i % 2) continue;
@@ -35,10 +35,26 @@ static double run_copies(void *state) {
   return now() - start;
 }
 
+/* Small pieces stay in the cache, and large ones need fewer calls. */
+static void choose_piece(Copies *with) {
+  enum { SIZES = 4 };
+  Copies tried[SIZES];
+  Side sides[SIZES];
+  Label names[SIZES];
+  for (size_t i = 0; i < SIZES; i++) {
+    tried[i] = *with;
+    tried[i].piece >>= 2 * i;
+    names[i] = label("pieces of %zu KiB", tried[i].piece >> 10);
+    sides[i] = (Side){.name = names[i].text, .run = run_copies, .state = &tried[i]};
+  }
+  race("raw copies", (Schedule){.rounds = 5, .untimed_runs = 1, .timed_runs = 1}, sides, SIZES);
+  *with = *(const Copies *)fastest(sides, SIZES)->state;
+}
+
 static void compare_axpy(const Trial *trial) {
   MirroredContext *context = open_context(trial->resource);
-  const size_t piece = trial->bytes / PIECES;
-  Copies with = {.up = queue_beside(context), .piece = piece};
+  size_t piece = trial->bytes / PIECES;
+  Copies with = {.up = queue_beside(context), .bytes = trial->bytes, .piece = piece};
   cl_int error;
   with.down = clCreateCommandQueue(context_of(with.up), device_of(with.up), 0, &error);
   check_peer(error, "clCreateCommandQueue");
@@ -49,6 +65,8 @@ static void compare_axpy(const Trial *trial) {
   memcpy(out, with.from, piece);
   with.in = buffer_from(with.up, in, piece);
   with.out = buffer_from(with.up, out, piece);
+  choose_piece(&with);
+  piece = with.piece;
 
   compare_streamed_axpy(trial, (Side){.name = "raw copies", .run = run_copies, .state = &with});
   CHECK_PEER(clEnqueueReadBuffer(with.up, with.in, CL_TRUE, 0, piece, with.to, 0, NULL, NULL));

@@ -5,9 +5,10 @@
 
 enum {
   USUAL_BLOCK_BYTES = 64 << 20,
-  ROWS_STEP = 64,   /* keeps the blocks of an array that is used in place aligned */
-  BLOCKS_SHARE = 8, /* what stays on the device leaves the blocks this share of the room */
-  LANE_BLOCKS = 4,  /* the fewest for each of several lanes */
+  CPU_BLOCK_BYTES = 2 << 20, /* so that the work finds a block still in the cache */
+  ROWS_STEP = 64,            /* keeps the blocks of an array that is used in place aligned */
+  BLOCKS_SHARE = 8,          /* what stays on the device leaves the blocks this share of the room */
+  LANE_BLOCKS = 4,           /* the fewest for each of several lanes */
   REPORTED_BLOCKS = 32,
 };
 
@@ -170,12 +171,15 @@ static MirroredStatus check_overlaps(const Course *course, const Place *places) 
   return MIRRORED_OK;
 }
 
-static size_t usual_rows(const Course *course, size_t row_bytes) {
+static size_t usual_rows(const Course *course, const Lane *lane, size_t row_bytes) {
   const Pass *pass = course->pass;
+  const bool copies_on_cpu =
+      context_device(lane->context)->properties.is_cpu && !lane_shares_memory(lane->context);
+  const size_t bytes = copies_on_cpu ? CPU_BLOCK_BYTES : USUAL_BLOCK_BYTES;
   size_t blocks = course->lanes > 1 ? LANE_BLOCKS * course->lanes : 1;
   if (pass->progress) blocks = size_max(blocks, REPORTED_BLOCKS);
   size_t rows = divide_up(pass->rows, blocks);
-  return row_bytes ? size_min(rows, size_max(USUAL_BLOCK_BYTES / row_bytes, 1)) : rows;
+  return row_bytes ? size_min(rows, size_max(bytes / row_bytes, 1)) : rows;
 }
 
 /* left is enough for one row at a time. */
@@ -191,7 +195,7 @@ static void size_blocks(const Course *course, const Lane *lane, size_t left, Pla
   size_t most = left / size_max(add_capped(multiply_capped(mean, flying), scratch), 1);
   if (!ragged && all <= left) most = size_max(most, scratch ? (left - all) / scratch : rows);
   if (ragged && scratch) most = size_min(most, (left - widest * flying) / scratch);
-  most = size_min(most, lane->most_rows ? lane->most_rows : usual_rows(course, mean));
+  most = size_min(most, lane->most_rows ? lane->most_rows : usual_rows(course, lane, mean));
   if (mean) most = size_min(most, context_largest_buffer(lane->context) / mean);
   if (most < rows && most != lane->most_rows && most > 4 * (size_t)ROWS_STEP)
     most -= most % ROWS_STEP;
