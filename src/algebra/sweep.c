@@ -146,16 +146,16 @@ static MirroredStatus describe(const Sweep *sweep, MirroredSide side, size_t ele
 
 /* One group would write its results at once, and leave nothing to carry to the next block. */
 static MirroredStatus run_in_blocks(const Sweep *sweep, Call *call, Job *job) {
-  size_t row_bytes[SWEEP_MAX_OPERANDS + 1] = {0};
+  Cut cuts[SWEEP_MAX_OPERANDS + 1] = {0};
   size_t all_bytes = 0;
   for (size_t i = 0; i < sweep->signature.count; i++) {
     if (role_is_array(role_of(sweep, i)))
-      row_bytes[i] = type_info(sweep->signature.slots[i].type)->size;
-    all_bytes += row_bytes[i];
+      cuts[i].row_bytes = type_info(sweep->signature.slots[i].type)->size;
+    all_bytes += cuts[i].row_bytes;
   }
   size_t most = size_min(call->elements, lane_room(sweep->context) / size_max(all_bytes, 1));
   TRY(describe(sweep, MIRRORED_DEVICE, most, 2, call, job));
-  return job_run_in_blocks(job, size_max(call->elements, 1), row_bytes, launch, call);
+  return job_run_in_blocks(job, size_max(call->elements, 1), cuts, launch, call);
 }
 
 static MirroredStatus run(const Sweep *sweep, MirroredSide side, Call *call) {

@@ -27,40 +27,43 @@ static MirroredStatus run_block(const Portion *portion, void *user) {
 
 /* With deterministic=on the blocks, and so a reduction's order, must not depend on what happens to
  * be on the device. */
-static size_t steady_rows(const Job *job, const size_t *row_bytes) {
+static size_t steady_rows(const Job *job, const Cut *cuts) {
   const size_t budget = job->context->pools[side_index(MIRRORED_DEVICE)].limit;
   if (!job->context->options.deterministic || budget == OPTION_UNSET) return 0;
   size_t bytes = 0;
-  for (size_t i = 0; i < job->count; i++) bytes += row_bytes[i];
+  for (size_t i = 0; i < job->count; i++) bytes += cuts[i].row_bytes;
   return placement_steady_rows(budget, bytes);
 }
 
-static Pass describe(const Job *job, size_t rows, const size_t *row_bytes, Feed *feeds) {
+static Pass describe(const Job *job, size_t rows, const Cut *cuts, Feed *feeds) {
   for (size_t i = 0; i < job->count; i++) {
     const Operand *operand = &job->operands[i];
-    feeds[i] = (Feed){.kind = row_bytes[i] ? FEED_ROWS : FEED_SHARED,
+    feeds[i] = (Feed){.kind = cuts[i].locate      ? FEED_RAGGED
+                              : cuts[i].row_bytes ? FEED_ROWS
+                                                  : FEED_SHARED,
                       .span = {operand->storage, operand->hold.range},
                       .access = operand->hold.access,
                       .name = operand->name,
-                      .row_bytes = row_bytes[i]};
+                      .row_bytes = cuts[i].row_bytes,
+                      .locate = cuts[i].locate,
+                      .user = cuts[i].user};
   }
   return (Pass){.rows = rows, .feeds = feeds, .feed_count = job->count};
 }
 
-MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
-                                 BlockLaunch launch, void *user) {
+MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const Cut *cuts, BlockLaunch launch,
+                                 void *user) {
   Feed feeds[PASS_MAX_FEEDS];
-  Pass pass = describe(job, rows, row_bytes, feeds);
+  Pass pass = describe(job, rows, cuts, feeds);
   Blocked blocked = {job, feeds, launch, user};
   pass.work = run_block;
   pass.user = &blocked;
-  return pass_run(&pass,
-                  &(Lane){.context = job->context, .most_rows = steady_rows(job, row_bytes)});
+  return pass_run(&pass, &(Lane){.context = job->context, .most_rows = steady_rows(job, cuts)});
 }
 
-MirroredStatus job_check_blocks(const Job *job, size_t rows, const size_t *row_bytes) {
+MirroredStatus job_check_blocks(const Job *job, size_t rows, const Cut *cuts) {
   Feed feeds[PASS_MAX_FEEDS];
-  const Pass pass = describe(job, rows, row_bytes, feeds);
+  const Pass pass = describe(job, rows, cuts, feeds);
   const Lane lane = {.context = job->context};
   Course course;
   Placement placement;

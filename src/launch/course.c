@@ -12,6 +12,7 @@ Span feed_span(const Feed *feed, size_t all_rows, Range rows) {
 }
 
 size_t feed_bytes(const Feed *feed, size_t all_rows, Range rows) {
+  if (feed->kind == FEED_RAGGED && feed->row_bytes) return range_size(rows) * feed->row_bytes;
   if (feed->kind != FEED_COLUMNS) return range_size(feed_span(feed, all_rows, rows).range);
   return range_size(feed->span.range) / all_rows * range_size(rows);
 }

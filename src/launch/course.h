@@ -30,7 +30,7 @@ MirroredStatus course_report(const Course *course, size_t rows_done);
 /* The bytes of the feed's storage that those rows have; for columns, from the first to the last. */
 Span feed_span(const Feed *feed, size_t all_rows, Range rows);
 
-/* How many bytes of those are the rows' own. */
+/* How many bytes of those are the rows' own, or the feed's bound on that. */
 size_t feed_bytes(const Feed *feed, size_t all_rows, Range rows);
 
 static inline bool feed_is_used(const Feed *feed) {

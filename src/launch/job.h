@@ -93,13 +93,20 @@ void job_end_reservation(Job *job);
 /* Launches a job that has begun, and whose divided operands have only those rows. */
 typedef MirroredStatus (*BlockLaunch)(Job *job, Range rows, void *user);
 
-/* For a job that lacks room: runs it as a pass. Operand i has row_bytes[i] for each row, or if that
- * is 0, every block gets all of it and finds there what the last one wrote. */
-MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const size_t *row_bytes,
-                                 BlockLaunch launch, void *user);
+/* How an operand is divided. With no row_bytes, every block gets all of it and finds there what the
+ * last one wrote. With locate, it is as a FEED_RAGGED. */
+typedef struct {
+  size_t row_bytes;
+  Range (*locate)(const void *user, Range rows);
+  const void *user;
+} Cut;
+
+/* For a job that lacks room: runs it as a pass. There is a cut for each operand. */
+MirroredStatus job_run_in_blocks(const Job *job, size_t rows, const Cut *cuts, BlockLaunch launch,
+                                 void *user);
 
 /* Fails as that would if the budget is too small for any block, and changes nothing. rows is not 0.
  */
-MirroredStatus job_check_blocks(const Job *job, size_t rows, const size_t *row_bytes);
+MirroredStatus job_check_blocks(const Job *job, size_t rows, const Cut *cuts);
 
 #endif

@@ -16,7 +16,7 @@ typedef enum {
   FEED_SHARED,  /* every block gets all of it; on several devices it is READ */
   FEED_ROWS,    /* row_bytes for each row */
   FEED_COLUMNS, /* one column after another, each with row_bytes for each row */
-  FEED_RAGGED,  /* READ; locate() says where the rows are */
+  FEED_RAGGED,  /* READ; locate() says where the rows are, and row_bytes, unless 0, bounds each */
   FEED_AWAITED, /* no block gets it, but other threads wait for the pass: for an inner pass's data
                  */
 } FeedKind;

@@ -89,7 +89,9 @@ static size_t window_bytes(const Course *course, const Place *places, Range rows
 
 static bool is_ragged(const Course *course, const Place *places) {
   for (size_t i = 0; i < course->pass->feed_count; i++)
-    if (places[i] == PLACE_BLOCKS && course->feeds[i].kind == FEED_RAGGED) return true;
+    if (places[i] == PLACE_BLOCKS && course->feeds[i].kind == FEED_RAGGED &&
+        !course->feeds[i].row_bytes)
+      return true;
   return false;
 }
 

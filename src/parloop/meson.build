@@ -1,6 +1,7 @@
 library_sources += files(
   'arguments.c',
   'bindings.c',
+  'blocks.c',
   'colouring.c',
   'compile.c',
   'distributed.c',

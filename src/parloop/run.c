@@ -1,9 +1,10 @@
 /* Running a loop's elements. Once it is prepared, nothing here allocates unless it runs in blocks.
  */
+#include <string.h>
+
 #include "array/ban.h"
 #include "base/trace.h"
-#include "launch/job.h"
-#include "parloop/parloop.h"
+#include "parloop/blocks.h"
 
 static Span span_or_none(const MirroredArray *array) {
   return array ? array->span : (Span){0};
@@ -60,30 +61,13 @@ static void add_operands(const MirroredParloop *loop, const Prepared *prepared, 
   }
 }
 
-/* Whether element i needs only row i of each Dat. */
-static bool can_run_in_blocks(const MirroredParloop *loop) {
-  const Signature *signature = &loop->signature;
-  return !signature->map_count && !signature->set->base && !signature->set->extrusion &&
-         !loop->overlaps.needs_one_worker;
-}
-
-static void measure_rows(const Signature *signature, size_t *row_bytes) {
-  for (size_t i = 0; i < signature->count; i++) {
-    const Argument *argument = &signature->arguments[i];
-    if (argument_is_dat(argument))
-      row_bytes[i] = argument->stride * type_info(argument->type)->size;
-  }
-}
-
 static MirroredStatus rehearse_blocks(const MirroredParloop *loop, const Prepared *prepared,
                                       MirroredSide side) {
   const Signature *signature = &loop->signature;
-  size_t row_bytes[LAUNCH_MAX_BUFFERS] = {0};
-  measure_rows(signature, row_bytes);
   Job job;
   job_init(&job, signature->set->context, side);
   add_operands(loop, prepared, PART_INTERIOR, PARTS, prepared->contributions != NULL, &job);
-  return job_check_blocks(&job, signature->set->size, row_bytes);
+  return loop_check_blocks(loop, prepared, &job);
 }
 
 MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
@@ -92,13 +76,14 @@ MirroredStatus loop_rehearse(const MirroredParloop *loop, MirroredSide side) {
   job_init(&job, loop->signature.set->context, side);
   add_operands(loop, prepared, PART_INTERIOR, PARTS, false, &job);
   MirroredStatus status = job_rehearse(&job, true);
-  TRY(job.lacks_room && can_run_in_blocks(loop) ? rehearse_blocks(loop, prepared, side) : status);
+  TRY(job.lacks_room && loop_can_run_in_blocks(loop) ? rehearse_blocks(loop, prepared, side)
+                                                     : status);
   if (!prepared->contributions) return MIRRORED_OK;
   return span_allocate(storage_span(prepared->contributions), side);
 }
 
 /* In blocks, what it writes comes back to the host. */
-static MirroredStatus check_blocks(const MirroredParloop *loop) {
+static MirroredStatus check_returns(const MirroredParloop *loop) {
   for (size_t i = 0; i < loop->signature.count; i++) {
     const Argument *argument = &loop->signature.arguments[i];
     if (argument_is_dat(argument) && argument_stores(argument))
@@ -122,13 +107,21 @@ MirroredStatus loop_check_ban(const MirroredParloop *loop, MirroredSide side, ui
   }
   TRY(job_check_ban(&job));
   MirroredStatus status = job_rehearse(&job, true);
-  return job.lacks_room && can_run_in_blocks(loop) ? check_blocks(loop) : status;
+  return job.lacks_room && loop_can_run_in_blocks(loop) ? check_returns(loop) : status;
 }
 
 /* ---- Launching ---- */
 
-static MirroredStatus launch_phase(const Prepared *prepared, Phase phase, uint64_t *words,
-                                   Job *job) {
+void loop_start_words(const MirroredParloop *loop, const Prepared *prepared, uint64_t *words) {
+  const Extrusion *extrusion = loop->signature.set->extrusion;
+  memset(words, 0, WORD_COUNT * sizeof *words);
+  words[WORD_LAYERS] = extrusion ? extrusion->most_layers : 0;
+  words[WORD_SPREAD] = prepared->spread;
+  words[WORD_HAS_ORDER] = prepared->plan->order != NULL;
+  words[WORD_CONTRIBUTES] = prepared->contributions != NULL;
+}
+
+MirroredStatus loop_launch_phase(const Prepared *prepared, Phase phase, uint64_t *words, Job *job) {
   size_t groups = prepared_groups(prepared, phase);
   size_t group_size = prepared->layout.group_size;
   words[WORD_FIRST] = phase.first * prepared->spread;
@@ -146,12 +139,12 @@ static MirroredStatus launch_part(const MirroredParloop *loop, const Prepared *p
   if (loop->overlaps.needs_one_worker) {
     words[WORD_BLOCK_SIZE] = 1; /* so that no batch forms */
     words[WORD_BLOCK_ORDER] = 0;
-    return launch_phase(prepared, (Phase){0, range_size(part->turns), true}, words, job);
+    return loop_launch_phase(prepared, (Phase){0, range_size(part->turns), true}, words, job);
   }
   words[WORD_BLOCK_SIZE] = part->unit_size;
   words[WORD_BLOCK_ORDER] = part->block_order;
   for (size_t i = part->phases.begin; i < part->phases.end; i++)
-    TRY(launch_phase(prepared, prepared->plan->phases[i], words, job));
+    TRY(loop_launch_phase(prepared, prepared->plan->phases[i], words, job));
   return MIRRORED_OK;
 }
 
@@ -163,8 +156,8 @@ static size_t finishing_groups(const MirroredParloop *loop, const Prepared *prep
                   prepared->max_groups);
 }
 
-static MirroredStatus launch_finish(const MirroredParloop *loop, const Prepared *prepared,
-                                    const uint64_t *words, Job *job) {
+MirroredStatus loop_launch_finish(const MirroredParloop *loop, const Prepared *prepared,
+                                  const uint64_t *words, Job *job) {
   if (!prepared->kernels.finish) return MIRRORED_OK;
   return job_launch(job, prepared->kernels.finish, words, WORD_COUNT,
                     finishing_groups(loop, prepared), prepared->layout.group_size);
@@ -173,51 +166,13 @@ static MirroredStatus launch_finish(const MirroredParloop *loop, const Prepared 
 static MirroredStatus launch(const MirroredParloop *loop, const Prepared *prepared, Part first,
                              Part end, Progress *progress, Job *job) {
   if (!loop->signature.set->size) return MIRRORED_OK;
-  const Extrusion *extrusion = loop->signature.set->extrusion;
-  uint64_t words[WORD_COUNT] = {[WORD_LAYERS] = extrusion ? extrusion->most_layers : 0,
-                                [WORD_SPREAD] = prepared->spread,
-                                [WORD_HAS_ORDER] = prepared->plan->order != NULL,
-                                [WORD_FILLED] = progress->filled,
-                                [WORD_CONTRIBUTES] = prepared->contributions != NULL};
+  uint64_t words[WORD_COUNT];
+  loop_start_words(loop, prepared, words);
+  words[WORD_FILLED] = progress->filled;
   for (Part part = first; part < end; part++)
     TRY(launch_part(loop, prepared, &prepared->plan->parts[part], words, job));
   progress->filled = words[WORD_FILLED];
-  return end == PARTS ? launch_finish(loop, prepared, words, job) : MIRRORED_OK;
-}
-
-/* ---- A direct loop that does not fit on the device ---- */
-
-typedef struct {
-  const MirroredParloop *loop;
-  const Prepared *prepared;
-  uint64_t words[WORD_COUNT];
-} DirectRun;
-
-/* A block has no more units than the whole loop, so the work space is enough. They shrink with it,
- * so that as many threads are busy. */
-static MirroredStatus launch_block(Job *job, Range rows, void *user) {
-  enum { UNIT_STEP = 64 };
-  DirectRun *run = user;
-  const size_t size = run->loop->signature.set->size;
-  const size_t whole_unit = run->prepared->plan->parts[PART_INTERIOR].unit_size;
-  const size_t shrunk = divide_up(range_size(rows), divide_up(size, whole_unit));
-  const size_t unit = size_min(whole_unit, round_up(shrunk, UNIT_STEP));
-  run->words[WORD_ORIGIN] = rows.begin;
-  run->words[WORD_SIZE] = range_size(rows);
-  run->words[WORD_BLOCK_SIZE] = unit;
-  TRY(launch_phase(run->prepared, (Phase){0, divide_up(range_size(rows), unit), false}, run->words,
-                   job));
-  return rows.end == size ? launch_finish(run->loop, run->prepared, run->words, job) : MIRRORED_OK;
-}
-
-static MirroredStatus run_in_blocks(const MirroredParloop *loop, const Prepared *prepared,
-                                    const Job *job) {
-  const Signature *signature = &loop->signature;
-  size_t row_bytes[LAUNCH_MAX_BUFFERS] = {0};
-  measure_rows(signature, row_bytes);
-  DirectRun run = {
-      loop, prepared, {[WORD_SPREAD] = 1, [WORD_CONTRIBUTES] = prepared->contributions != NULL}};
-  return job_run_in_blocks(job, signature->set->size, row_bytes, launch_block, &run);
+  return end == PARTS ? loop_launch_finish(loop, prepared, words, job) : MIRRORED_OK;
 }
 
 /* ---- Running ---- */
@@ -230,7 +185,8 @@ MirroredStatus loop_run_parts(const MirroredParloop *loop, MirroredSide side, Pa
   job_init(&job, loop->signature.set->context, side);
   add_operands(loop, prepared, first, end, prepared->contributions != NULL, &job);
   MirroredStatus status = job_begin(&job);
-  if (job.lacks_room && can_run_in_blocks(loop)) return run_in_blocks(loop, prepared, &job);
+  if (job.lacks_room && loop_can_run_in_blocks(loop))
+    return loop_run_in_blocks(loop, prepared, &job);
   TRY(status);
   progress->is_outdated =
       first == PART_INTERIOR && !prepared_is_current(prepared, &loop->signature);

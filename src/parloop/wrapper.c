@@ -50,7 +50,8 @@ static void write_buffers(const Writer *writer) {
   const char *own_index = has_wide_elements(signature->set) ? "uint64_t" : "uint32_t";
   write_buffer(writer, false, own_index, "order", layout->order_operand);
   write_buffer(writer, false, own_index, "block_order", layout->block_order_operand);
-  if (layout->order_operand != NO_OPERAND) write_word(writer, "has_order", WORD_HAS_ORDER);
+  if (layout->order_operand != NO_OPERAND && signature->map_count)
+    write_word(writer, "has_order", WORD_HAS_ORDER);
   write_buffer(writer, false, "int32_t", "layers", layout->layers_operand);
   if (layout->scratch_operand != NO_OPERAND)
     text_line(writer->text,

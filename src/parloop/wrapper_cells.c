@@ -10,6 +10,8 @@ const char *row_type(const MirroredMap *map) {
 
 Phrase element_of(const Writer *writer, const char *turn) {
   if (writer->layout->order_operand == NO_OPERAND) return phrase("%s", turn);
+  if (!writer->signature->map_count) /* it may run in blocks */
+    return phrase("order[%s] - MIRRORED_PARAMETER(%d)", turn, WORD_ORIGIN);
   return phrase("has_order ? order[%s] : %s", turn, turn);
 }
 

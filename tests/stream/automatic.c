@@ -215,6 +215,48 @@ TEST_LOOP(an_indirect_loop_that_cannot_fit_says_what_it_needs, DEBUG_ONLY | ANY_
   ASSERT_TIMES(mirrored_dat_owned(out), 5);
 }
 
+/* The subset has a long gap, so that some blocks have none of its elements. */
+TEST_LOOP(a_subset_of_uneven_columns_runs_in_blocks, ANY_DEVICE, 2) {
+  enum { FIRST = 10, GAP = 2000, GAP_END = 3000, END = ROWS - 20 };
+  test_use_options(_i ? BUDGET ",deterministic=on" : BUDGET);
+  int32_t(*layers)[2] = test_allocate(ROWS, sizeof *layers);
+  int32_t *chosen = test_allocate(ROWS, sizeof *chosen);
+  double *expected = values_times(1, ROWS);
+  size_t count = 0;
+  double cells = 0;
+  for (int32_t i = 0; i < ROWS; i++) {
+    layers[i][0] = i % 2;
+    layers[i][1] = i % 2 + i % 3;
+    if (i < FIRST || i >= END || i % 5 == 1 || (i >= GAP && i < GAP_END)) continue;
+    chosen[count++] = i;
+    for (int32_t layer = layers[i][0]; layer < layers[i][1]; layer++) expected[i] += i + layer;
+    cells += i % 3;
+  }
+  MirroredSet *base = make_set(ROWS), *columns = NULL, *subset = NULL;
+  MirroredArray *table = NULL, *sum = TEST_DOUBLES(0);
+  ASSERT_OK(mirrored_array_reshape(test_array(MIRRORED_INT32, 2 * (size_t)ROWS, layers), 2,
+                                   (size_t[]){ROWS, 2}, &table));
+  TEST_DEFER(table);
+  ASSERT_OK(mirrored_set_create_extruded_unevenly(base, table, &columns));
+  TEST_DEFER(columns);
+  ASSERT_OK(
+      mirrored_set_create_subset(columns, test_array(MIRRORED_INT32, count, chosen), &subset));
+  TEST_DEFER(subset);
+  MirroredDat *x = make_dat(base, 1, 1);
+  MirroredParloop *loop = make_loop(
+      subset,
+      "void work(double *x, double *sum, int i, int layer) { *x += i + layer; *sum += 1; }");
+  ASSERT_OK(mirrored_parloop_add_dat(loop, x, NULL, MIRRORED_INC));
+  ASSERT_OK(mirrored_parloop_add_global(loop, sum, MIRRORED_INC));
+  ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_ELEMENT, MIRRORED_INT32));
+  ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_LAYER, MIRRORED_INT32));
+  ASSERT_OK(mirrored_parloop_run(loop));
+  ASSERT_COPIED(16 * (END - FIRST) + 4 * count + 8, 8 * (END - FIRST));
+  ASSERT_CLOSE(mirrored_dat_owned(x), ROWS, expected, 0);
+  ASSERT_VALUES(sum, cells);
+  ASSERT_WITHIN_BUDGET(test_context());
+}
+
 /* ---- Random work on arrays that compete for the device ---- */
 
 TEST(random_work_matches_plain_arrays, FAST_DEVICES) {
