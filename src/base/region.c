@@ -1,4 +1,5 @@
 /* The application's own scopes. While nothing listens, they are only counted. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,23 @@ typedef struct Region {
 static _Thread_local size_t depth;
 static _Thread_local Region *innermost;
 
+/* A thread may end inside its regions. Nobody is told of an end that did not come. */
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+static void forget_open_regions(void *unused) {
+  (void)unused;
+  for (Region *region; (region = innermost); free(region)) innermost = region->outer;
+}
+
+static void create_thread_end(void) {
+  has_thread_end = pthread_key_create(&thread_end, forget_open_regions) == 0;
+}
+
 static void push(const char *name) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, create_thread_end);
+  if (has_thread_end) (void)pthread_setspecific(thread_end, &thread_end);
   size_t bytes = strlen(name) + 1;
   Region *region = malloc(sizeof *region + bytes);
   if (!region) return;

@@ -1,7 +1,8 @@
 /* Arrays that give up their device side when memory is short. */
 #include "support/harness.h"
 
-enum { COUNT = 128, BYTES = COUNT * sizeof(double) };
+enum { COUNT = 128 };
+#define BYTES (COUNT * sizeof(double))
 
 /* Room for so many of these arrays. */
 #define USE_BUDGET(arrays) test_use_options("zero_copy=off,memory=" #arrays "K")
@@ -83,7 +84,7 @@ TEST(pooled_blocks_go_before_any_array, SEPARATE) {
   ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_UINT8, 1, (size_t[]){1500}, &gone));
   read_on_device(gone);
   ASSERT_OK(mirrored_array_destroy(gone));
-  read_on_device(test_array(MIRRORED_UINT8, 2 * (size_t)BYTES, NULL));
+  read_on_device(test_array(MIRRORED_UINT8, 2 * BYTES, NULL));
   ck_assert_uint_eq(test_counter(MIRRORED_EVICTIONS), 0);
   ASSERT_AVAILABLE(a, MIRRORED_ON_BOTH);
 }

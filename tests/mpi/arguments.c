@@ -32,7 +32,9 @@ TEST(an_intercommunicator_is_refused, HOST_ONLY) {
   NEEDS_RANKS(2);
   MPI_Comm part, joined;
   MPI_Comm_split(MPI_COMM_WORLD, my_rank > 0, 0, &part);
+  if (__lsan_disable) __lsan_disable(); /* Open MPI loses a string here */
   MPI_Intercomm_create(part, 0, MPI_COMM_WORLD, my_rank > 0 ? 0 : 1, 0, &joined);
+  if (__lsan_enable) __lsan_enable();
   REFUSED(distribute(test_context(), joined, 1, 0, NULL), "an intercommunicator");
   MPI_Comm_free(&joined);
   MPI_Comm_free(&part);

@@ -30,6 +30,10 @@ void test_before_each(void);
 /* The test that calls MPI_Finalize, and so runs last. */
 void test_the_end_of_mpi(void);
 
+/* NULL without LeakSanitizer. */
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+
 #define ASSERT_EQUAL(found, expected) \
   check_equal(__FILE__, __LINE__, #found, (double)(found), (double)(expected))
 

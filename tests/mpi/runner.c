@@ -78,8 +78,6 @@ static bool run(const TTest *test, int turn) {
 
 /* Open MPI loses memory in MPI_Init, and in modules that MPI_Finalize unloads, where no suppression
  * can name it. So LeakSanitizer, if it is there, ignores the first and looks before the second. */
-__attribute__((weak)) void __lsan_disable(void);
-__attribute__((weak)) void __lsan_enable(void);
 __attribute__((weak)) void __lsan_do_leak_check(void);
 
 int main(void) {

@@ -58,10 +58,10 @@ static Model model_create(Trial *trial, const Case *test) {
              .sigmas = trial_allocate(trial, dimensions, sizeof(double))};
   for (size_t side = 0; side < 2; side++) {
     m.points[side] = trial_allocate(trial, m.rows[side] * dimensions, sizeof(double));
-    for (size_t i = 0; i < m.rows[side] * dimensions; i++)
-      m.points[side][i] = side && i < dimensions
-                              ? m.points[0][i]
-                              : coordinate(trial, test->scatter, i / dimensions, m.rows[side]);
+    for (size_t row = 0; row < m.rows[side]; row++)
+      for (size_t d = 0; d < dimensions; d++)
+        m.points[side][row * dimensions + d] =
+            side && !row ? m.points[0][d] : coordinate(trial, test->scatter, row, m.rows[side]);
   }
   for (size_t i = 0; i < test->others * test->columns; i++) m.v[i] = fraction(trial);
   for (size_t d = 0; d < dimensions; d++)
