@@ -251,7 +251,8 @@ TEST_LOOP(a_subset_of_uneven_columns_runs_in_blocks, ANY_DEVICE, 2) {
   ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_ELEMENT, MIRRORED_INT32));
   ASSERT_OK(mirrored_parloop_add_index(loop, MIRRORED_INDEX_LAYER, MIRRORED_INT32));
   ASSERT_OK(mirrored_parloop_run(loop));
-  ASSERT_COPIED(16 * (END - FIRST) + 4 * count + 8, 8 * (END - FIRST));
+  const size_t spanned = END - FIRST;
+  ASSERT_COPIED(16 * spanned + 4 * count + 8, 8 * spanned);
   ASSERT_CLOSE(mirrored_dat_owned(x), ROWS, expected, 0);
   ASSERT_VALUES(sum, cells);
   ASSERT_WITHIN_BUDGET(test_context());
