@@ -25,13 +25,13 @@ require_cuda_toolkit() {
   folder=$(build_directory cuda-toolkit)
   mkdir -p "$folder" && folder=$(cd "$folder" && pwd) || return 1
   export CUDA_HOME=$folder/nvidia/cu13
-  if [[ -e $CUDA_HOME/lib/libnvrtc.so ]]; then return 0; fi
+  if [[ -e $CUDA_HOME/lib/libnvrtc.so && -d $CUDA_HOME/include/nvtx3 ]]; then return 0; fi
   echo "Installing NVRTC and CUDA's headers in $folder" >&2
   require_packages python3 python3-venv &&
     quietly python3 -m venv "$folder/pip" &&
     quietly "$folder/pip/bin/pip" install --no-deps --upgrade --target "$folder" \
-      nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96 &&
-    ln -s libnvrtc.so.13 "$CUDA_HOME/lib/libnvrtc.so"
+      nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-nvtx==13.0.85 &&
+    ln -sf libnvrtc.so.13 "$CUDA_HOME/lib/libnvrtc.so"
 }
 
 # configure_everything DIRECTORY MESON_OPTION...
