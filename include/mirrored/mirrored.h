@@ -2,8 +2,9 @@
  *
  * Handles are opaque and reference-counted. Objects keep alive what they use, so they can be
  * destroyed in any order, and destroying NULL does nothing. A call that fails returns a status,
- * sets mirrored_last_error(), and leaves every value as it was. A query of a NULL handle gives
- * zero, NULL or "". Rows, columns and arguments count from 0, in messages too. */
+ * sets mirrored_last_error(), and leaves every value as it was, unless the device is lost or the
+ * message says that it stopped on the way. A query of a NULL handle gives zero, NULL or "". Rows,
+ * columns and arguments count from 0, in messages too. */
 #ifndef MIRRORED_MIRRORED_H
 #define MIRRORED_MIRRORED_H
 
