@@ -25,6 +25,30 @@ clblast_dep = dependency(
 cblas_dep = dependency('openblas', 'cblas', required: get_option('cblas'), include_type: 'system')
 mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'))
 petsc_dep = dependency('PETSc', 'petsc', required: get_option('petsc'))
+
+# Turns device code, and other text, into a C string.
+embed = find_program('scripts/lib/embed.py')
+
+subdir('include')
+subdir('backends')
+subdir('src')
+
+summary(
+  {
+    'OpenCL': opencl_dep.found(),
+    'CLBlast': clblast_dep.found(),
+    'CBLAS': cblas_dep.found(),
+    'MPI': mpi_dep.found(),
+    'PETSc': mpi_dep.found() and petsc_dep.found(),
+  },
+  bool_yn: true,
+)
+
+# All that follows is programs and tests.
+if get_option('libraries_only') or meson.is_subproject()
+  subdir_done()
+endif
+
 check_dep = dependency('check', required: get_option('check'), include_type: 'system')
 
 # The CUDA backend needs nothing to be built. Its tests and benchmarks need the toolkit.
@@ -48,26 +72,11 @@ if get_option('cuda').allowed()
   )
 endif
 
-# Turns device code, and other text, into a C string.
-embed = find_program('scripts/lib/embed.py')
-
-subdir('include')
-subdir('backends')
-subdir('src')
+subdir('src/tools')
 subdir('examples')
 if get_option('benchmarks') or cuda_headers_dep.found()
   subdir('benchmarks')
 endif
 subdir('tests')
 
-summary(
-  {
-    'OpenCL': opencl_dep.found(),
-    'CLBlast': clblast_dep.found(),
-    'CBLAS': cblas_dep.found(),
-    'CUDA tests': cuda_headers_dep.found(),
-    'mirrored-poisson': have_poisson,
-    'Check suite': check_dep.found(),
-  },
-  bool_yn: true,
-)
+summary({'CUDA tests': cuda_headers_dep.found(), 'Check suite': check_dep.found()}, bool_yn: true)

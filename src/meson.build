@@ -80,4 +80,3 @@ if mpi_dep.found()
     subdir('petsc')
   endif
 endif
-subdir('tools')
