@@ -31,6 +31,7 @@ compile_once = {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
 # The suite `repeats` has slow runs that differ from others only in their kernels' shapes, their
 # simulator or their number of ranks. CI leaves them out under the sanitizers.
 subdir('examples')
+subdir('docs')
 
 if not check_dep.found()
   subdir_done()
