@@ -32,6 +32,10 @@ embed = find_program('scripts/lib/embed.py')
 subdir('include')
 subdir('backends')
 subdir('src')
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
 
 summary(
   {

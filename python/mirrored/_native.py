@@ -1,0 +1,83 @@
+"""The C library: `lib` has every public function and constant, and each call releases the GIL."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import errors
+from ._cffi import ffi, lib
+
+__all__ = ["Handle", "c_text", "c_type", "check", "create", "dtype_of", "ffi", "lib", "own", "text"]
+
+Handle = Any  # a cffi pointer
+
+_ERRORS: dict[int, type[errors.Error]] = {
+    lib.MIRRORED_ERROR_ARGUMENT: errors.ArgumentError,
+    lib.MIRRORED_ERROR_BUSY: errors.BusyError,
+    lib.MIRRORED_ERROR_MEMORY: errors.OutOfMemoryError,
+    lib.MIRRORED_ERROR_UNAVAILABLE: errors.UnavailableError,
+    lib.MIRRORED_ERROR_COMPILE: errors.CompileError,
+    lib.MIRRORED_ERROR_DEVICE: errors.DeviceError,
+    lib.MIRRORED_ERROR_FORBIDDEN: errors.ForbiddenError,
+    lib.MIRRORED_ERROR_COMMUNICATION: errors.CommunicationError,
+    lib.MIRRORED_ERROR_CANCELLED: errors.CancelledError,
+}
+
+
+def text(string: Handle) -> str:
+    """A C string as a Python one."""
+    return str(ffi.string(string), "utf-8", "replace")
+
+
+def c_text(string: str) -> bytes:
+    """A string for the library, which would cut it short at a zero byte."""
+    if not isinstance(string, str):
+        raise TypeError(f"expected a str, not {type(string).__name__}")
+    if "\0" in string:
+        raise errors.ArgumentError(f"the text {string[:60]!r} has a zero byte")
+    return string.encode()
+
+
+def check(status: int) -> None:
+    """Raises the exception for a status, with this thread's latest message."""
+    if status:
+        raise _ERRORS.get(status, errors.Error)(text(lib.mirrored_last_error()))
+
+
+def own(handle: Handle, destroy: Callable[[Handle], int]) -> Handle:
+    """Takes over one reference: destroy is called when the result is collected."""
+    return ffi.gc(handle, destroy)
+
+
+def create(
+    kind: str, make: Callable[..., int], destroy: Callable[[Handle], int], *arguments: object
+) -> Handle:
+    """Calls make(*arguments, &handle), and owns the handle. kind is such as "MirroredSet"."""
+    result = ffi.new(kind + " **")
+    check(make(*arguments, result))
+    return own(result[0], destroy)
+
+
+_DTYPES: dict[int, np.dtype[Any]] = {
+    code: np.dtype(text(lib.mirrored_type_name(code)))
+    for code in ffi.typeof("MirroredType").elements
+}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+
+
+def dtype_of(code: int) -> np.dtype[Any]:
+    """The dtype of a MirroredType."""
+    return _DTYPES[code]
+
+
+def c_type(dtype: DTypeLike) -> int:
+    """The MirroredType of a dtype."""
+    found = np.dtype(dtype)
+    if found not in _CODES:
+        raise TypeError(
+            f"an Array cannot hold {found}: its types are integers of 8 to 64 bits, float32, "
+            "float64, complex64 and complex128, in the machine's byte order"
+        )
+    return _CODES[found]
