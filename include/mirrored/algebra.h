@@ -11,6 +11,7 @@
 
 MIRRORED_BEGIN_DECLS
 
+/* Which member of a MirroredScalar has its value. */
 typedef enum {
   MIRRORED_SCALAR_REAL,
   MIRRORED_SCALAR_COMPLEX,
@@ -29,43 +30,47 @@ typedef struct {
   MirroredArray *array; /* not retained */
 } MirroredScalar;
 
+/* A scalar that is that number. [query] */
 MIRRORED_API MirroredScalar mirrored_scalar_real(double value);
 MIRRORED_API MirroredScalar mirrored_scalar_complex(double real, double imaginary);
 MIRRORED_API MirroredScalar mirrored_scalar_integer(int64_t value);
 
 /* The one element of array, read on the active side when the operation runs. With the _into
  * reductions, this lets an iteration go on without waiting for the device. The array has the type
- * of the other operands or, if that is complex, the matching real type. */
+ * of the other operands or, if that is complex, the matching real type. The scalar holds no
+ * reference, so keep the array until the call that takes it has returned.
+ * [as above | never fails | no copy | local] */
 MIRRORED_API MirroredScalar mirrored_scalar_array(MirroredArray *array);
 
 /* ---- Element-wise ---- */
 
-/* A fill with the number zero only records that the range is zero. */
+/* Sets every element. A fill with the number zero only records that the range is zero. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_fill(MirroredScalar value, MirroredArray *x);
 
-/* y = x */
+/* y = x [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_copy(MirroredArray *x, MirroredArray *y);
 
 /* y = x between any two types, as C converts; a real number saturates in an integer type, where NaN
- * gives 0. */
+ * gives 0. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_cast(MirroredArray *x, MirroredArray *y);
 
-/* x = a x */
+/* x = a x [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_scale(MirroredScalar a, MirroredArray *x);
 
-/* y = a x + y */
+/* y = a x + y [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_axpy(MirroredScalar a, MirroredArray *x,
                                                 MirroredArray *y);
 
-/* y = a x + b y. If b is the number zero, y is not read; the same holds for c below. */
+/* y = a x + b y. If b is the number zero, y is not read; the same holds for c below. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_axpby(MirroredScalar a, MirroredArray *x,
                                                  MirroredScalar b, MirroredArray *y);
 
-/* z = a x + b y + c z */
+/* z = a x + b y + c z [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_axpbypcz(MirroredScalar a, MirroredArray *x,
                                                     MirroredScalar b, MirroredArray *y,
                                                     MirroredScalar c, MirroredArray *z);
 
+/* Functions of one element. */
 typedef enum {
   MIRRORED_UNARY_NEGATE,
   MIRRORED_UNARY_ABS, /* of a complex x, y may have the matching real type */
@@ -76,10 +81,11 @@ typedef enum {
   MIRRORED_UNARY_LOG,
 } MirroredUnary;
 
-/* y = op(x) */
+/* y = op(x) [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_unary(MirroredUnary op, MirroredArray *x,
                                                  MirroredArray *y);
 
+/* Functions of two elements. */
 typedef enum {
   MIRRORED_BINARY_ADD,
   MIRRORED_BINARY_SUBTRACT,
@@ -89,7 +95,7 @@ typedef enum {
   MIRRORED_BINARY_MAX,
 } MirroredBinary;
 
-/* z = x op y */
+/* z = x op y [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_binary(MirroredBinary op, MirroredArray *x,
                                                   MirroredArray *y, MirroredArray *z);
 
@@ -106,16 +112,18 @@ typedef enum {
   MIRRORED_REDUCE_NORM_INFINITY,
 } MirroredReduction;
 
-/* Waits, and copies only the result to the host. */
+/* Reduces all of x to one number, and waits for it.
+ * [keeps nothing | launch errors | inputs, blocks, result | local] */
 MIRRORED_API MirroredStatus mirrored_array_reduce(MirroredReduction op, MirroredArray *x,
                                                   MirroredScalar *result);
 
 /* Leaves the result on the active side. result has one element of x's type; of the matching real
- * type for a norm; of the 64-bit type for a sum of integers. */
+ * type for a norm; of the 64-bit type for a sum of integers. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_reduce_into(MirroredReduction op, MirroredArray *x,
                                                        MirroredArray *result);
 
-/* The sum of conj(x) y, typed like a sum of x. */
+/* The sum of conj(x) y, typed like a sum of x.
+ * [keeps nothing | launch errors | inputs, blocks, result | local] [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_dot(MirroredArray *x, MirroredArray *y,
                                                MirroredScalar *result);
 MIRRORED_API MirroredStatus mirrored_array_dot_into(MirroredArray *x, MirroredArray *y,
@@ -123,18 +131,21 @@ MIRRORED_API MirroredStatus mirrored_array_dot_into(MirroredArray *x, MirroredAr
 
 /* ---- Dense matrices: two-dimensional, of a floating-point or complex type ---- */
 
+/* What op does to a matrix in a product. */
 typedef enum {
   MIRRORED_NO_TRANSPOSE,
   MIRRORED_TRANSPOSE,
   MIRRORED_CONJUGATE_TRANSPOSE,
 } MirroredTranspose;
 
-/* y = alpha op(a) x + beta y. y overlaps no input, and is not read if beta is the number zero. */
+/* y = alpha op(a) x + beta y. y overlaps no input, and is not read if beta is the number zero.
+ * [keeps nothing | launch errors | inputs | local write] */
 MIRRORED_API MirroredStatus mirrored_array_gemv(MirroredTranspose op, MirroredScalar alpha,
                                                 MirroredArray *a, MirroredArray *x,
                                                 MirroredScalar beta, MirroredArray *y);
 
-/* c = alpha op_a(a) op_b(b) + beta c, with the same rules for c. */
+/* c = alpha op_a(a) op_b(b) + beta c, with the same rules for c.
+ * [keeps nothing | launch errors | inputs | local write] */
 MIRRORED_API MirroredStatus mirrored_array_gemm(MirroredTranspose op_a, MirroredTranspose op_b,
                                                 MirroredScalar alpha, MirroredArray *a,
                                                 MirroredArray *b, MirroredScalar beta,

@@ -12,42 +12,50 @@
 
 MIRRORED_BEGIN_DECLS
 
-/* The rows that follow this rank's owned ones. */
+/* How many rows follow this rank's owned ones. [query] */
 MIRRORED_API size_t mirrored_set_ghosts(const MirroredSet *set);
 
-/* ---- Freshness; none of these is collective, but all ranks must set the same ---- */
+/* ---- Freshness, which all ranks must set alike ---- */
 
+/* Whether they hold their owners' values, as far as this rank knows. [query] */
 MIRRORED_API bool mirrored_dat_ghosts_are_fresh(const MirroredDat *dat);
 
-/* For a halo layer of your own: says whether the ghosts hold their owners' values. */
+/* For a halo layer of your own: says whether the ghosts hold their owners' values.
+ * [keeps nothing | ARGUMENT BUSY | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_dat_mark_ghosts(MirroredDat *dat, bool fresh);
 
 /* On: some ranks may write while others do not. Each use of the ghosts then costs one small
- * collective, in which the ranks agree whether they are stale. */
+ * collective, in which the ranks agree whether they are stale.
+ * [keeps nothing | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_dat_allow_uneven_writes(MirroredDat *dat, bool on);
 
-/* ---- Exchanges for your own kernels; all collective. Between a begin and its end, the Dat's
- * owned rows may be used, but another exchange or a loop that reaches it by a map is BUSY. ---- */
+/* ---- Exchanges for your own kernels. Between a begin and its end, the Dat's owned rows may be
+ * used, but another exchange or a loop that reaches it by a map is BUSY. ---- */
 
 /* mirrored_dat_update_ghosts in two halves. The ghosts get the values that their owners had at the
- * first, and are fresh unless the Dat was written in between. */
+ * first, and are fresh unless the Dat was written in between. [exchange] */
 MIRRORED_API MirroredStatus mirrored_dat_update_ghosts_begin(MirroredDat *dat);
 MIRRORED_API MirroredStatus mirrored_dat_update_ghosts_end(MirroredDat *dat);
 
 /* Combines the values in the ghosts into their owners, by INC, MIN or MAX. Write every ghost first.
- * They are stale afterwards. */
+ * They are stale afterwards.
+ * [exchange]
+ * [keeps nothing | exchange errors | halo rows, dat to active | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_dat_combine_ghosts_begin(MirroredDat *dat,
                                                               MirroredAccess access);
 MIRRORED_API MirroredStatus mirrored_dat_combine_ghosts_end(MirroredDat *dat);
 
 /* The loops between these two that reach the Dat by a map, which must be with this access (INC, MIN
- * or MAX), share one exchange at the end. Until then the owned rows lack other ranks' parts. */
+ * or MAX), share one exchange at the end. Until then the owned rows lack other ranks' parts.
+ * [keeps nothing | exchange errors | evictions | collective if distributed]
+ * [keeps nothing | exchange errors | halo rows, dat to active | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_dat_assembly_begin(MirroredDat *dat, MirroredAccess access);
 MIRRORED_API MirroredStatus mirrored_dat_assembly_end(MirroredDat *dat);
 
-/* ---- Reductions over all ranks; all collective, and every rank gets the same bits ---- */
+/* ---- Reductions over all ranks; every rank gets the same bits ---- */
 
-/* As mirrored_array_reduce and mirrored_array_dot, over every rank's owned rows. */
+/* As mirrored_array_reduce and mirrored_array_dot, over every rank's owned rows.
+ * [keeps nothing | exchange errors | inputs, blocks, result | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_dat_reduce(MirroredReduction op, MirroredDat *dat,
                                                 MirroredScalar *result);
 MIRRORED_API MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y,
@@ -55,7 +63,9 @@ MIRRORED_API MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y,
 
 /* Replaces each of up to 48 arrays by its sum (INC), MIN or MAX over the set's ranks, element by
  * element, on the host and in one collective. It completes the local reductions of an expression.
- * Every rank must give arrays of the same types and sizes. On one rank it copies nothing. */
+ * Every rank must give arrays of the same types and sizes; the others hear of one rank's ARGUMENT
+ * only with halo_check=on. On one rank it copies nothing.
+ * [keeps nothing | access errors, MPI errors | arrays to host | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_set_combine(MirroredSet *set, size_t count,
                                                  MirroredArray *const *arrays,
                                                  const MirroredAccess *accesses);

@@ -7,7 +7,8 @@
 
 MIRRORED_BEGIN_DECLS
 
-/* Gives every pooled block back to its allocator, once the work queued on it has finished. */
+/* Gives every pooled block back to its allocator, once the work queued on it has finished.
+ * [keeps nothing | ARGUMENT | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_context_trim(MirroredContext *context);
 
 /* Returns an address on that side, aligned to 16 bytes, or, on an OpenCL device, a cl_mem of the
@@ -21,7 +22,8 @@ typedef void (*MirroredDeallocate)(void *user, void *memory, size_t bytes);
  * The functions may be called from any thread that uses the context, until it and all its objects
  * are gone, and must not call this library. Two NULLs bring back the library's own. Where the sides
  * share one buffer, it comes from the host's allocator if there is one; a device allocator on
- * OpenCL gives each side a buffer of its own. */
+ * OpenCL gives each side a buffer of its own.
+ * [calls allocate deallocate | ARGUMENT BUSY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_context_set_allocator(MirroredContext *context,
                                                            MirroredSide side,
                                                            MirroredAllocate allocate,

@@ -4,7 +4,10 @@
  * destroyed in any order, and destroying NULL does nothing. A call that fails returns a status,
  * sets mirrored_last_error(), and leaves every value as it was, unless the device is lost or the
  * message says that it stopped on the way. A query of a NULL handle gives zero, NULL or "". Rows,
- * columns and arguments count from 0, in messages too. */
+ * columns and arguments count from 0, in messages too.
+ *
+ * A function's comment ends with [ownership | errors | copies | ranks], or a word for all four. The
+ * reference, in docs/reference/, defines those words and spells them out for each function. */
 #ifndef MIRRORED_MIRRORED_H
 #define MIRRORED_MIRRORED_H
 

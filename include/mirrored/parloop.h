@@ -6,32 +6,37 @@
 
 MIRRORED_BEGIN_DECLS
 
+/* A kernel, its set and its arguments, with what has been compiled and planned for them. */
 typedef struct MirroredParloop MirroredParloop;
 
 /* source is plain C that defines void name(...), with one parameter for each added argument: a
- * pointer or, for one value that is only read, the value. */
+ * pointer or, for one value that is only read, the value.
+ * [makes loop, keeps set | ARGUMENT MEMORY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_parloop_create(MirroredSet *set, const char *name,
                                                     const char *source, MirroredParloop **loop);
 
-/* With a map the kernel sees [arity][components] values, and may declare them flat or as that
- * array; with NULL, its own element's. */
+/* Adds the next argument. With a map the kernel sees [arity][components] values, and may declare
+ * them flat or as that array; with NULL, its own element's.
+ * [keeps dat map | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_dat(MirroredParloop *loop, MirroredDat *dat,
                                                      MirroredMap *map, MirroredAccess access);
 
-/* The same for one of the Dat's components, as if it had no others. */
+/* The same for one of the Dat's components, as if it had no others.
+ * [keeps dat map | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_component(MirroredParloop *loop, MirroredDat *dat,
                                                            size_t component, MirroredMap *map,
                                                            MirroredAccess access);
 
 /* A Global is a MirroredArray that every element sees whole: READ, or reduced by INC, MIN or MAX.
- */
+ * [shares global | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_global(MirroredParloop *loop,
                                                         MirroredArray *global,
                                                         MirroredAccess access);
 
 /* Adds two Globals of as many values: one that is reduced by MIN or MAX, and one of 32- or 64-bit
  * integers in which the kernel says where it found each value, by numbers of its own choice. A
- * place is kept with its value, and among equal values the least place wins. */
+ * place is kept with its value, and among equal values the least place wins.
+ * [shares values places | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_located(MirroredParloop *loop,
                                                          MirroredArray *values,
                                                          MirroredArray *places,
@@ -39,24 +44,29 @@ MIRRORED_API MirroredStatus mirrored_parloop_add_located(MirroredParloop *loop,
 
 /* A READ Global that has no parameter. Every function of the source knows it as a constant of that
  * name, which the source does not declare: a scalar if the array has no dimensions, and otherwise
- * an array of its shape. */
+ * an array of its shape.
+ * [shares array | ARGUMENT MEMORY | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_constant(MirroredParloop *loop, const char *name,
                                                           MirroredArray *array);
 
+/* What a kernel can be told of where it is. */
 typedef enum {
   MIRRORED_INDEX_ELEMENT, /* on this rank; over a subset or an extruded set, that of the base */
   MIRRORED_INDEX_LAYER,   /* of an extruded set; for a facet between cells, the lower one's */
 } MirroredIndex;
 
-/* One value, of a 32- or 64-bit integer type. */
+/* Adds that index as one value, of a 32- or 64-bit integer type.
+ * [keeps nothing | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_index(MirroredParloop *loop, MirroredIndex index,
                                                        MirroredType type);
 
-/* For a pointer parameter, of any type, that the kernel does not use. It gets NULL. */
+/* For a pointer parameter, of any type, that the kernel does not use. It gets NULL.
+ * [keeps nothing | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_unused(MirroredParloop *loop);
 
 /* The last `count` arguments, which have one type, share one flat parameter: their values follow
- * each other, as those of a mixed Dat's parts do. Each keeps its own number and access mode. */
+ * each other, as those of a mixed Dat's parts do. Each keeps its own number and access mode.
+ * [keeps nothing | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_join(MirroredParloop *loop, size_t count);
 
 /* Which cells of each column a loop over an extruded set takes. */
@@ -69,22 +79,28 @@ typedef enum {
   MIRRORED_REGION_INTERIOR_FACETS,
 } MirroredRegion;
 
-/* Call it before adding arguments. */
+/* It starts as ALL. Set it before adding arguments.
+ * [keeps nothing | ARGUMENT | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_set_region(MirroredParloop *loop,
                                                         MirroredRegion region);
 
 /* Bind an added argument to other data of the same type and width. It keeps its access mode and,
- * for a Dat, its map, so nothing is compiled or planned again. */
+ * for a Dat, its map, so nothing is compiled or planned again.
+ * [keeps dat | ARGUMENT | no copy | logically collective]
+ * [shares global | ARGUMENT | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_parloop_set_dat(MirroredParloop *loop, size_t argument,
                                                      MirroredDat *dat);
 MIRRORED_API MirroredStatus mirrored_parloop_set_global(MirroredParloop *loop, size_t argument,
                                                         MirroredArray *global);
 
-/* Compiles and plans on first use; may return before the device has finished. One thread at a
- * time. */
+/* Compiles and plans on first use; may return before the device has finished. One thread at a time.
+ * Only a loop with no maps can run in blocks. On several ranks, reduced Globals are combined on the
+ * host.
+ * [keeps nothing | exchange errors | inputs, tables, halo rows, blocks, as above |
+ * collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_parloop_run(MirroredParloop *loop);
 
-/* Each retain needs one more destroy. */
+/* The last destroy lets go of its set and its arguments. [retain] [destroy] */
 MIRRORED_API MirroredStatus mirrored_parloop_retain(MirroredParloop *loop);
 MIRRORED_API MirroredStatus mirrored_parloop_destroy(MirroredParloop *loop);
 

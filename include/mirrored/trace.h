@@ -11,11 +11,11 @@
 MIRRORED_BEGIN_DECLS
 
 /* Name a stretch of this thread's work in the log, in the timeline, and for listeners and NVTX.
- * Regions nest. The name is copied. Ending one that the thread has not begun is ARGUMENT. */
+ * Regions nest. Ending one that the thread has not begun is ARGUMENT. [setter] */
 MIRRORED_API MirroredStatus mirrored_trace_begin(const char *name);
 MIRRORED_API MirroredStatus mirrored_trace_end(void);
 
-/* Later versions may add to these. */
+/* What a listener hears of. Later versions may add to these. */
 typedef enum {
   MIRRORED_ACTIVITY_REGION,
   MIRRORED_ACTIVITY_COPY_TO_DEVICE,
@@ -38,24 +38,30 @@ typedef void (*MirroredListener)(void *user, MirroredActivity activity, bool beg
                                  const char *name, size_t bytes);
 
 /* A listener hears the end only of what it heard begin. Removing it waits for the calls that other
- * threads are in; removing one that was not added with that `user` is ARGUMENT. */
+ * threads are in; removing one that was not added with that `user` is ARGUMENT.
+ * [calls listener | ARGUMENT MEMORY | no copy | local] [setter] */
 MIRRORED_API MirroredStatus mirrored_trace_add_listener(MirroredListener listener, void *user);
 MIRRORED_API MirroredStatus mirrored_trace_remove_listener(MirroredListener listener, void *user);
 
 /* Measures finished work by the device's own clock. One thread uses it at a time. */
 typedef struct MirroredTimer MirroredTimer;
 
+/* It starts with no marks. [makes timer, keeps context | ARGUMENT MEMORY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_timer_create(MirroredContext *context, MirroredTimer **timer);
+
+/* The last destroy does not wait for its marks. [retain] [destroy] */
 MIRRORED_API MirroredStatus mirrored_timer_retain(MirroredTimer *timer);
 MIRRORED_API MirroredStatus mirrored_timer_destroy(MirroredTimer *timer);
 
 /* Each marks the moment when all that is now on the context's queue will have finished, and does
- * not wait for it. Starting again forgets both marks; stopping again moves the second. */
+ * not wait for it. Starting again forgets both marks; stopping again moves the second.
+ * [keeps nothing | ARGUMENT MEMORY DEVICE | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_timer_start(MirroredTimer *timer);
 MIRRORED_API MirroredStatus mirrored_timer_stop(MirroredTimer *timer);
 
 /* Waits for the second mark, and gives the time between the two: that of the kernels, of the copies
- * that they waited for, and of any time that the device stood idle. */
+ * that they waited for, and of any time that the device stood idle.
+ * [keeps nothing | ARGUMENT MEMORY UNAVAILABLE DEVICE | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_timer_seconds(MirroredTimer *timer, double *seconds);
 
 MIRRORED_END_DECLS

@@ -6,6 +6,7 @@
 
 MIRRORED_BEGIN_DECLS
 
+/* Of an array's elements. A complex number is two reals, the real part first. */
 typedef enum {
   MIRRORED_INT8,
   MIRRORED_UINT8,
@@ -21,10 +22,11 @@ typedef enum {
   MIRRORED_COMPLEX128,
 } MirroredType;
 
+/* ACTIVE is the device while the context is offloading, and the host otherwise. */
 typedef enum { MIRRORED_HOST = 1, MIRRORED_DEVICE = 2, MIRRORED_ACTIVE = 4 } MirroredSide;
 
-/* For a pointer, INC, MIN and MAX mean READ_WRITE, so a generator can pass a loop's mode straight
- * on. */
+/* What is done to the data. For a pointer, INC, MIN and MAX mean READ_WRITE, so a generator can
+ * pass a loop's mode straight on. */
 typedef enum {
   MIRRORED_READ,
   MIRRORED_WRITE,
@@ -34,10 +36,10 @@ typedef enum {
   MIRRORED_MAX,
 } MirroredAccess;
 
-/* Bytes in one element; 0 for a value that is not a type. */
+/* Bytes in one element; 0 for a value that is not a type. [query] */
 MIRRORED_API size_t mirrored_type_size(MirroredType type);
 
-/* Such as "float64"; "" for a value that is not a type. */
+/* Such as "float64"; "" for a value that is not a type. [constant] */
 MIRRORED_API const char *mirrored_type_name(MirroredType type);
 
 MIRRORED_END_DECLS

@@ -16,6 +16,22 @@ const char *mirrored_last_error(void) {
   return message;
 }
 
+const char *mirrored_status_name(MirroredStatus status) {
+  switch (status) { /* with no default, so that the compiler reports a status that is missing */
+  case MIRRORED_OK: return "ok";
+  case MIRRORED_ERROR_ARGUMENT: return "argument";
+  case MIRRORED_ERROR_BUSY: return "busy";
+  case MIRRORED_ERROR_MEMORY: return "memory";
+  case MIRRORED_ERROR_UNAVAILABLE: return "unavailable";
+  case MIRRORED_ERROR_COMPILE: return "compile";
+  case MIRRORED_ERROR_DEVICE: return "device";
+  case MIRRORED_ERROR_FORBIDDEN: return "forbidden";
+  case MIRRORED_ERROR_COMMUNICATION: return "communication";
+  case MIRRORED_ERROR_CANCELLED: return "cancelled";
+  }
+  return "";
+}
+
 const char *mirrored_version(void) {
   return MIRRORED_VERSION;
 }

@@ -9,6 +9,16 @@ TEST(the_version_is_the_projects, ANY_DEVICE) {
   ck_assert_str_eq(mirrored_version(), MIRRORED_VERSION);
 }
 
+TEST(a_status_is_named_for_its_constant, ANY_DEVICE) {
+  static const char *const names[] = {
+      "ok",      "argument", "busy",      "memory",        "unavailable",
+      "compile", "device",   "forbidden", "communication", "cancelled"};
+  for (size_t i = 0; i < LENGTH(names); i++)
+    ck_assert_str_eq(mirrored_status_name((MirroredStatus)i), names[i]);
+  ck_assert_str_eq(mirrored_status_name((MirroredStatus)LENGTH(names)), "");
+  ck_assert_str_eq(mirrored_status_name((MirroredStatus)-1), "");
+}
+
 TEST(a_prefix_goes_before_the_cause, ANY_DEVICE) {
   error_set("row %d is out of range", 17);
   error_prefix("map \"%s\"", "cells");

@@ -1,0 +1,1 @@
+"""The API reference, made from the public headers. scripts/reference runs it."""
