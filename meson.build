@@ -36,6 +36,7 @@ if get_option('python')
   subdir('python')
   subdir_done()
 endif
+subdir('packaging')
 
 summary(
   {
@@ -74,6 +75,16 @@ if get_option('cuda').allowed()
     cuda_headers_dep.found(),
     error_message: 'no cuda.h and nvrtc.h under ' + ' or '.join(cuda_roots),
   )
+endif
+
+# Installed programs find the libraries from where they are, so that the prefix can move.
+program_rpath = get_option('prefix') / get_option('libdir')
+if not get_option('bindir').startswith('/') and not get_option('libdir').startswith('/')
+  program_rpath = '$ORIGIN'
+  foreach folder : get_option('bindir').split('/')
+    program_rpath += folder in ['', '.'] ? '' : '/..'
+  endforeach
+  program_rpath = program_rpath / get_option('libdir')
 endif
 
 subdir('src/tools')

@@ -29,3 +29,14 @@ have_double_petsc = have_poisson and cc.compiles(
 if have_double_petsc
   subdir('reaction')
 endif
+
+# The projects in consumers/ are built against an installation. This tells tools their flags.
+executable('consumer-dot', 'consumers/src/dot.c', dependencies: mirrored_dep, build_by_default: false)
+foreach part : have_poisson ? ['mpi', 'petsc'] : []
+  executable(
+    'consumer-' + part,
+    'consumers/src/with_' + part + '.c',
+    dependencies: mirrored_petsc_dep,
+    build_by_default: false,
+  )
+endforeach

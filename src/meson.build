@@ -36,37 +36,31 @@ internals_dep = declare_dependency(
   dependencies: library_deps,
 )
 
+# An installation has both forms of each library. A subproject has those that its parent asks for.
+with_shared = not meson.is_subproject() or get_option('default_library') != 'static'
+with_static = not meson.is_subproject() or get_option('default_library') != 'shared'
+
 shared = shared_library(
   'mirrored',
   link_whole: internals,
   dependencies: library_deps,
   version: meson.project_version(),
   soversion: '0',
-  install: true,
+  install: with_shared,
+  build_by_default: with_shared,
   install_rpath: '$ORIGIN', # what a wrap builds is installed beside it
 )
 mirrored_dep = declare_dependency(link_with: shared, include_directories: public_includes)
-meson.override_dependency('mirrored', mirrored_dep)
 
-# Visibility means nothing in an archive, so its objects become one, whose inner names are local and
-# cannot clash with an application's.
-objcopy = find_program('objcopy', 'llvm-objcopy', required: false)
-static_objects = internals.extract_all_objects(recursive: false)
-if objcopy.found()
-  joined = custom_target(
-    input: static_objects,
-    output: 'joined.o',
-    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
-  )
-  localised = custom_target(
-    input: joined,
-    output: 'mirrored.o',
-    command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'],
-  )
-  static_library('mirrored', localised, install: true)
-else
-  static_library('mirrored', objects: static_objects, install: true)
-endif
+# ../packaging makes an archive of each of these, and offers both forms to other projects.
+libraries = [
+  {
+    'name': 'mirrored',
+    'shared_dep': mirrored_dep,
+    'objects': internals.extract_all_objects(recursive: false),
+    'needs': library_deps,
+  },
+]
 
 import('pkgconfig').generate(
   name: 'mirrored',

@@ -48,5 +48,5 @@ mirrored_poisson = executable(
   c_args: '-D_XOPEN_SOURCE=700',
   dependencies: [mirrored_petsc_dep, m_dep],
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: program_rpath,
 )

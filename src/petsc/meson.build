@@ -14,14 +14,21 @@ mirrored_petsc = shared_library(
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   soversion: '0',
-  install: true,
+  install: with_shared,
+  build_by_default: with_shared,
   install_rpath: '$ORIGIN',
 )
 mirrored_petsc_dep = declare_dependency(
   link_with: mirrored_petsc,
   dependencies: [mirrored_mpi_dep, petsc_dep.as_system()],
 )
-meson.override_dependency('mirrored-petsc', mirrored_petsc_dep)
+libraries += {
+  'name': 'mirrored-petsc',
+  'shared_dep': mirrored_petsc_dep,
+  'objects': mirrored_petsc.extract_all_objects(recursive: false),
+  'above': 'mirrored-mpi',
+  'needs': petsc_dep.as_system(),
+}
 foreach topic : ['', '_mat', '_package', '_plex', '_sf', '_vec']
   install_headers('../../include/mirrored/petsc' + topic + '.h', subdir: 'mirrored')
 endforeach

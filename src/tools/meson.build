@@ -30,5 +30,5 @@ mirrored_info = executable(
   info_sources,
   dependencies: [mirrored_dep, m_dep],
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: program_rpath,
 )

@@ -1,4 +1,4 @@
-/* The least program that needs libmirrored-mpi, in C and in C++; .ci/check-install builds it. */
+/* The least program that needs libmirrored-mpi, in C and in C++. */
 #include <mirrored/mpi.h>
 
 #include <stdio.h>

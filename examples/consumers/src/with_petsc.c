@@ -1,4 +1,4 @@
-/* The least program that needs libmirrored-petsc, in C and in C++; .ci/check-install builds it. */
+/* The least program that needs libmirrored-petsc, in C and in C++. */
 #include <mirrored/petsc.h>
 
 int main(int argc, char **argv) {
