@@ -7,6 +7,7 @@
 
 #include "algebra/builtin.h"
 #include "device/census.h"
+#include "launch/source_text.h"
 #include "launch/tokens.h"
 #include "sparse/matrix.h"
 
@@ -97,13 +98,15 @@ static MirroredStatus set_formula(MirroredPairwise *pairwise, Formula given) {
     return FAIL_ARGUMENT("the function's name \"%s\" is not a C identifier", given.function);
   if (given.count && !given.numbers)
     return FAIL_ARGUMENT("the count is %zu, but the numbers are NULL", given.count);
+  char *source = NULL;
+  TRY(source_text_assign(&source, name_or_empty(given.source)));
   double *numbers = new_zeros(given.count, sizeof *numbers);
   Formula copy = given;
   copy.numbers = numbers;
   copy.function = strdup(name_or_empty(given.function));
-  copy.source = strdup(name_or_empty(given.source));
+  copy.source = source;
   copy.label = copy.function;
-  if (!numbers || !copy.function || !copy.source) {
+  if (!numbers || !copy.function) {
     free_formula(&copy);
     return FAIL_HOST_MEMORY("a formula");
   }

@@ -168,6 +168,21 @@ TEST(a_formula_that_does_not_compile_copies_nothing, FAST_DEVICES) {
   model_check_all(&model);
 }
 
+TEST(a_formula_may_have_a_byte_order_mark_and_any_line_ends, FAST_DEVICES) {
+  Model model = model_create(SHAPE(5, 4, 3, 3));
+  ASSERT_OK(mirrored_pairwise_set_formula(
+      model.pairwise, "f",
+      "\xEF\xBB\xBF#define K (*k)\r\n// k(x, y)\r"
+      "void f(double *k, const double *x, const double *y, const double *p) { K = 0; }",
+      0, NULL));
+  MirroredArray *result = NULL;
+  MirroredScalar largest = mirrored_scalar_real(1);
+  ASSERT_OK(mirrored_pairwise_multiply(model.pairwise, model.v, &result));
+  ASSERT_OK(mirrored_array_reduce(MIRRORED_REDUCE_NORM_INFINITY, result, &largest));
+  ck_assert_double_eq(largest.real, 0);
+  ASSERT_OK(mirrored_array_destroy(result));
+}
+
 TEST_LOOP(a_pointer_in_the_way_leaves_the_result, FAST_DEVICES, 2) {
   Model model = model_create(SHAPE(47, 47, 3, 3));
   MirroredContext *devices[] = {open_device(NULL, 1500), open_device(NULL, 1500)};
