@@ -13,6 +13,14 @@ build_directory() {
   printf '%s/build-%s\n' "${MIRRORED_BUILD_ROOT:-$ROOT}" "$1"
 }
 
+# Fails with a message in an unpacked tarball, even one that lies inside some other repository.
+require_checkout() {
+  if [[ -e $ROOT/.git ]]; then return 0; fi
+  git -C "$ROOT" -c safe.directory="$ROOT" ls-files --error-unmatch meson.build &>/dev/null && return 0
+  echo "${0##*/} needs a Git checkout, to list the project's files, and $ROOT is not one." >&2
+  return 1
+}
+
 # quietly COMMAND...
 # Shows the command's output only if it fails.
 quietly() {
