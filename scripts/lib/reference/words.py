@@ -6,7 +6,7 @@ its first parameter."""
 AS_ABOVE = "as above"
 
 OWNERSHIP = {
-    "keeps nothing": "Keeps no argument, or only a copy of it.",
+    "keeps nothing": "Keeps nothing of yours.",
     "makes P": "What it puts in {} is new, and yours to destroy.",
     "may make P": "If {} points to NULL, what it puts there is new, and yours to destroy.",
     "keeps P": "Keeps {} alive by a reference of its own.",
