@@ -2,8 +2,10 @@
 
 from . import _native
 from .access import INC, MAX, MIN, READ, RW, WRITE, Access
+from .arguments import Argument, Index
 from .array import Array, asarray, zeros
 from .context import Context, default_context, forbid_copies, offloading, set_default_context
+from .dats import Dat
 from .errors import (
     ArgumentError,
     BusyError,
@@ -16,33 +18,78 @@ from .errors import (
     OutOfMemoryError,
     UnavailableError,
 )
+from .forms import FormKernel, compile_form
+from .globals import Global
+from .kernel import Kernel
+from .loops import (
+    ALL,
+    ON_BOTTOM,
+    ON_INTERIOR_FACETS,
+    ON_TOP,
+    IterationRegion,
+    Parloop,
+    par_loop,
+    parloop,
+)
+from .maps import ComposedMap, Map, MixedMap, PermutedMap
+from .mat import Mat
+from .mixed import MixedDat
+from .sets import DataSet, ExtrudedSet, MixedDataSet, Set, Subset
+from .sparsity import Sparsity
 
 __version__ = _native.text(_native.lib.mirrored_version())
 
 __all__ = [
+    "ALL",
     "INC",
     "MAX",
     "MIN",
+    "ON_BOTTOM",
+    "ON_INTERIOR_FACETS",
+    "ON_TOP",
     "READ",
     "RW",
     "WRITE",
     "Access",
+    "Argument",
     "ArgumentError",
     "Array",
     "BusyError",
     "CancelledError",
     "CommunicationError",
     "CompileError",
+    "ComposedMap",
     "Context",
+    "Dat",
+    "DataSet",
     "DeviceError",
     "Error",
+    "ExtrudedSet",
     "ForbiddenError",
+    "FormKernel",
+    "Global",
+    "Index",
+    "IterationRegion",
+    "Kernel",
+    "Map",
+    "Mat",
+    "MixedDat",
+    "MixedDataSet",
+    "MixedMap",
     "OutOfMemoryError",
+    "Parloop",
+    "PermutedMap",
+    "Set",
+    "Sparsity",
+    "Subset",
     "UnavailableError",
     "asarray",
+    "compile_form",
     "default_context",
     "forbid_copies",
     "offloading",
+    "par_loop",
+    "parloop",
     "set_default_context",
     "zeros",
 ]

@@ -1,0 +1,43 @@
+"""Handles for the objects of meshes and loops."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from ._native import Handle, check, create, ffi, lib
+from .array import Array
+from .context import Context
+
+
+def _maker(kind: str) -> Callable[..., Handle]:
+    destroy = getattr(lib, f"mirrored_{kind.lower()}_destroy")
+    return lambda make, *arguments: create("Mirrored" + kind, make, destroy, *arguments)
+
+
+# Each calls make(*arguments, &handle), and owns the handle. No destroy is collective.
+new_set, new_map, new_dat = _maker("Set"), _maker("Map"), _maker("Dat")
+new_sparsity, new_matrix, new_loop = _maker("Sparsity"), _maker("Matrix"), _maker("Parloop")
+
+
+def reshaped(array: Handle, shape: tuple[int, ...] | None, context: Context) -> Array:
+    """A view of all of a MirroredArray, which may belong to a Dat, a map or a matrix."""
+    if shape is None:
+        shape = tuple(lib.mirrored_array_shape(array)[0 : lib.mirrored_array_ndim(array)])
+    view = ffi.new("MirroredArray **")
+    check(lib.mirrored_array_reshape(array, len(shape), shape, view))
+    return Array._adopt(view[0], context)
+
+
+@contextlib.contextmanager
+def ending(end: Callable[[Handle], int], handle: Handle) -> Iterator[None]:
+    """Makes a collective call after the block, also if that raises, since other ranks make it.
+
+    A generator that is closed inside the block makes none, since a finaliser may be closing it.
+    """
+    try:
+        yield
+    except GeneratorExit:
+        raise
+    except BaseException:
+        end(handle)
+        raise
+    check(end(handle))
