@@ -1,7 +1,8 @@
 """bind.py INCLUDE_FOLDER OUTPUT DEPFILE HEADER...
 
-Writes the C source of mirrored._cffi, which has all that the headers declare. No preprocessor runs,
-so a header may hold only declarations, includes, guards and macros that are plain integers.
+Writes the C source of the module that OUTPUT names, with all that the headers declare. No
+preprocessor runs, so a header may hold only declarations, includes, guards and macros that are
+plain integers.
 """
 
 import re
@@ -36,7 +37,7 @@ def main() -> None:
     ffi = FFI()
     ffi.cdef("\n".join(found.values()))
     includes = "".join(f'#include "{header}"\n' for header in headers)
-    make_c_source(ffi, "mirrored._cffi", includes, str(output))
+    make_c_source(ffi, f"mirrored.{output.stem}", includes, str(output))
     inputs = " ".join(str(header).replace(" ", "\\ ") for header in found)
     depfile.write_text(f"{sys.argv[2]}: {inputs}\n", encoding="utf-8")
 

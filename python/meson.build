@@ -21,11 +21,12 @@ package_library = shared_library(
 
 # All that these declare, with the headers that they include, becomes `lib` and `ffi`.
 bound_headers = files('../include/mirrored/mirrored.h')
+bind = [python, files('bind.py'), meson.project_source_root() / 'include']
 binding_source = custom_target(
   input: bound_headers,
   output: '_cffi.c',
   depfile: '_cffi.d',
-  command: [python, files('bind.py'), meson.project_source_root() / 'include', '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
+  command: [bind, '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
 )
 binding = python.extension_module(
   '_cffi',
@@ -41,4 +42,5 @@ binding = python.extension_module(
 )
 
 package_targets = [binding]
+subdir('companions')
 alias_target('python-package', package_targets)
