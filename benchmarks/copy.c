@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/binding.h"
 #include "harness/harness.h"
 
-enum { BYTES = 256 << 20 };
+#define BYTES scaled((size_t)256 << 20)
 
 typedef struct {
   MirroredArray *array;
@@ -70,8 +71,19 @@ static void check_round_trip(MirroredArray *array, const Buffers *buffers) {
   check(mirrored_array_destroy(twin));
 }
 
+static void check_memcpy(const Side *side, const Buffers *buffers) {
+  memset(buffers->to, 0, BYTES);
+  side->run(side->state);
+  if (memcmp(buffers->to, buffers->from, BYTES) != 0) fail("%s made a wrong copy", side->name);
+}
+
 int main(void) {
-  MirroredContext *context = open_context("opencl,zero_copy=off");
+  const Label names[] = {label("%zu MB to the device", BYTES >> 20),
+                         label("%zu MB to the host", BYTES >> 20)};
+  const bool wanted[] = {is_wanted(names[0].text, SEPARATE_MEMORY),
+                         is_wanted(names[1].text, SEPARATE_MEMORY)};
+  if (!wanted[0] && !wanted[1]) return 0;
+  MirroredContext *context = open_context(SEPARATE_MEMORY);
   Buffers buffers = {allocate(BYTES, 1), allocate(BYTES, 1)};
   for (size_t i = 0; i < BYTES; i += 64) buffers.from[i] = (char)random_below(i, 128);
   MirroredArray *array;
@@ -80,18 +92,23 @@ int main(void) {
 
   Crossing up = {array, MIRRORED_HOST, MIRRORED_DEVICE};
   Crossing down = {array, MIRRORED_DEVICE, MIRRORED_HOST};
-  Side sides[] = {{.name = "to the device", .run = run_mirrored, .state = &up},
-                  {.name = "to the host", .run = run_mirrored, .state = &down},
+  Side sides[] = {{.name = "to the device", .run = wanted[0] ? run_mirrored : NULL, .state = &up},
+                  {.name = "to the host", .run = wanted[1] ? run_mirrored : NULL, .state = &down},
                   {.name = "memcpy", .run = run_memcpy, .state = &buffers},
-                  {.name = "memcpy on every core", .run = run_split_memcpy, .state = &buffers}};
-  race("256 MB", USUAL_SCHEDULE, sides, COUNT_OF(sides));
-  if (memcmp(buffers.to, buffers.from, BYTES) != 0) fail("memcpy's target differs");
+                  {.name = "memcpy on every core",
+                   .run = run_split_memcpy,
+                   .bind = bind_openmp,
+                   .state = &buffers}};
+  race("large copies", USUAL_SCHEDULE, sides, COUNT_OF(sides));
+  check_memcpy(&sides[2], &buffers);
+  check_memcpy(&sides[3], &buffers);
   check_round_trip(array, &buffers);
 
   for (int way = 0; way < 2; way++) {
-    Label work = label("256 MB %s", sides[way].name);
-    report_speed(work.text, &sides[way], &sides[2], 0.9);
-    report_speed(work.text, &sides[way], &sides[3], NO_TARGET);
+    const Work work = {
+        .name = names[way].text, .device = SEPARATE_MEMORY, .bytes = 2 * (double)BYTES};
+    report_speed(work, &sides[way], &sides[2], 0.9);
+    report_speed(work, &sides[way], &sides[3], 0.9);
   }
   mirrored_array_destroy(array);
   mirrored_context_destroy(context);

@@ -33,22 +33,23 @@ static double run(void *state) {
 }
 
 static void compare(const char *resource, size_t count) {
-  Label work = label("%zu alternating one-element writes, %s", count, resource);
-  MirroredContext *context = open_context_if_present(resource);
+  const Label name = label("%zu alternating one-element writes", count);
+  const Work work = {.name = name.text, .device = resource};
+  MirroredContext *context = open_context_for(work.name, resource);
   if (!context) {
-    report_missing(work.text, resource);
+    report_missing(work, resource);
     return;
   }
   Case cases[] = {{context, count}, {context, count / 10}};
   Side sides[] = {{.name = "all", .run = run, .state = &cases[0]},
                   {.name = "a tenth of them", .run = run, .state = &cases[1]}};
   run(&(Case){context, 2});
-  race(work.text, (Schedule){.rounds = 3, .timed_runs = 1}, sides, COUNT_OF(sides));
-  report_time(work.text, &sides[0], &sides[1], 13);
+  race(work.name, (Schedule){.rounds = 3, .timed_runs = 1}, sides, COUNT_OF(sides));
+  report_time(work, &sides[0], &sides[1], 13);
   mirrored_context_destroy(context);
 }
 
 /* The argument, if any, is the number of writes. */
 int main(int argc, char **argv) {
-  compare("opencl,zero_copy=off", argc > 1 ? strtoul(argv[1], NULL, 10) : 1000000);
+  compare(SEPARATE_MEMORY, argc > 1 ? strtoul(argv[1], NULL, 10) : scaled(1000000));
 }

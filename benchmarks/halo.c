@@ -12,7 +12,7 @@ typedef enum { OURS, BY_HAND, RACE_OVER } Turn;
 
 typedef struct {
   int rank, updates; /* in one timed run */
-  size_t owned, ghosts;
+  size_t owned, ghosts, our_updates;
   double generation; /* is in every value, so that no earlier update can pass for this one */
   MirroredDat *dat;
   double *values, *packed;
@@ -75,6 +75,7 @@ static double run_ours(Halo *halo) {
   write_owned(halo, pointer.write);
   check(mirrored_pointer_release(&pointer));
   double seconds = time_updates(halo, update_ours);
+  halo->our_updates += halo->updates;
   check(mirrored_array_acquire(local, MIRRORED_HOST, MIRRORED_READ, &pointer));
   check_ghosts(halo, "our ghosts", pointer.read);
   check(mirrored_pointer_release(&pointer));
@@ -130,26 +131,26 @@ static double lead_by_hand(void *halo) {
   return take_turn(halo, BY_HAND);
 }
 
-static void lead(Halo *halo, MirroredContext *context) {
-  Label work = label("update %zu ghosts of one double, 2 ranks", halo->ghosts);
-  Side sides[] = {{"Mirrored", lead_ours, halo, 0}, {"persistent MPI", lead_by_hand, halo, 0}};
+static void lead(const char *name, Halo *halo, MirroredContext *context) {
+  Side sides[] = {{.name = "Mirrored", .run = lead_ours, .state = halo},
+                  {.name = "persistent MPI", .run = lead_by_hand, .state = halo}};
   uint64_t before = mirrored_context_counter(context, MIRRORED_HALO_EXCHANGES);
-  Schedule schedule = USUAL_SCHEDULE;
-  race(work.text, schedule, sides, COUNT_OF(sides));
+  race(name, USUAL_SCHEDULE, sides, COUNT_OF(sides));
   take_turn(halo, RACE_OVER);
-  int runs = schedule.rounds * (schedule.untimed_runs + schedule.timed_runs);
   check_close("exchanges",
               (double)(mirrored_context_counter(context, MIRRORED_HALO_EXCHANGES) - before),
-              (double)runs * halo->updates, 0);
-  report_time(work.text, &sides[0], &sides[1], 1.15);
+              (double)halo->our_updates, 0);
+  report_time((Work){.name = name, .device = "host"}, &sides[0], &sides[1], 1.15);
 }
 
 static void measure(MirroredContext *context, int rank, size_t ghosts, int updates) {
+  const Label name = label("update %zu ghosts of one double, 2 ranks", ghosts);
+  if (!is_wanted(name.text, "host")) return;
   Halo halo = {.rank = rank, .updates = updates, .owned = ghosts * SPACING, .ghosts = ghosts};
   set_up_ours(&halo, context);
   set_up_by_hand(&halo);
   if (rank == 0) {
-    lead(&halo, context);
+    lead(name.text, &halo, context);
   } else {
     while (take_turn(&halo, RACE_OVER) >= 0) continue;
   }
@@ -168,8 +169,8 @@ int main(int count, char **words) {
   CHECK_PEER(MPI_Comm_size(MPI_COMM_WORLD, &ranks));
   if (ranks != 2) fail("start this with mpiexec -n 2, not on %d", ranks);
   MirroredContext *context = open_context("host,threads=1");
-  measure(context, rank, 100, 5000);
-  measure(context, rank, 100000, 50);
+  measure(context, rank, 100, (int)scaled(5000));
+  measure(context, rank, scaled(100000), 50);
   check(mirrored_context_destroy(context));
   CHECK_PEER(MPI_Finalize());
 }

@@ -14,7 +14,8 @@ bench_dep = declare_dependency(
 
 harness_library = static_library(
   'harness',
-  ['harness/check.c', 'harness/child.c', 'harness/data.c', 'harness/race.c', 'harness/table.c'],
+  ['harness/check.c', 'harness/child.c', 'harness/choice.c', 'harness/data.c'],
+  ['harness/label.c', 'harness/race.c', 'harness/rows.c'],
   dependencies: bench_dep,
 )
 
@@ -73,6 +74,17 @@ harness_dep = declare_dependency(
 # ---- The peers ----
 
 openmp_dep = dependency('openmp', language: 'c', required: false)
+if openmp_dep.found()
+  openmp_dep = declare_dependency(
+    link_with: static_library(
+      'openmp_harness',
+      ['harness/binding.c', 'harness/colouring.c'],
+      link_with: harness_library,
+      dependencies: [bench_dep, openmp_dep],
+    ),
+    dependencies: openmp_dep,
+  )
+endif
 openblas_dep = dependency('openblas', required: false, include_type: 'system')
 ceed_dep = dependency('ceed', required: false, include_type: 'system')
 mpiexec = find_program('mpiexec', required: false)
@@ -83,6 +95,17 @@ have_viennacl = (
   and add_languages('cpp', required: false, native: false)
   and meson.get_compiler('cpp').has_header('viennacl/vector.hpp')
 )
+
+# ---- What the machine can do ----
+
+if openmp_dep.found()
+  executable(
+    'bench-machine',
+    'machine.c',
+    c_args: opencl_dep.found() ? ['-DHAVE_OPENCL'] : [],
+    dependencies: [harness_dep, openmp_dep],
+  )
+endif
 
 # ---- Arrays and launches ----
 
@@ -96,7 +119,6 @@ executable(
 if opencl_dep.found()
   executable('bench-traffic', 'traffic.c', dependencies: harness_dep)
   executable('bench-fragments', 'fragments.c', dependencies: harness_dep)
-  executable('bench-pool', 'pool.c', dependencies: harness_dep)
   executable('bench-start', ['tiny/start.c', 'tiny/tiny.c'], dependencies: harness_dep)
   executable(
     'bench-launch',
@@ -104,6 +126,7 @@ if opencl_dep.found()
     dependencies: harness_dep,
   )
   if openmp_dep.found()
+    executable('bench-pool', 'pool.c', dependencies: [harness_dep, openmp_dep])
     executable('bench-copy', 'copy.c', dependencies: [harness_dep, openmp_dep])
   endif
 endif
@@ -155,14 +178,14 @@ endif
 
 # ---- The P1 Laplacian on CPUs ----
 
+executable('bench-growth', 'laplacian/growth.c', dependencies: laplacian_dep)
+executable('bench-memory', 'laplacian/memory.c', dependencies: laplacian_dep)
 if openmp_dep.found()
-  foreach name, main : {'laplacian': 'laplacian/main.c', 'growth': 'laplacian/growth.c'}
-    executable(
-      'bench-' + name,
-      [main, 'laplacian/openmp.c'],
-      dependencies: [laplacian_dep, harness_dep, openmp_dep],
-    )
-  endforeach
+  executable(
+    'bench-laplacian',
+    ['laplacian/main.c', 'laplacian/openmp.c'],
+    dependencies: [laplacian_dep, harness_dep, openmp_dep],
+  )
 endif
 
 # ---- Finite volumes: both sides use the kernels of the Euler example ----

@@ -6,7 +6,7 @@
 #include "harness/harness.h"
 #include "harness/raw_opencl.h"
 
-enum { LENGTH = 4096, ACCESSES = 20000 };
+enum { LENGTH = 4096 };
 
 typedef struct {
   int32_t values[LENGTH];
@@ -70,18 +70,22 @@ static void access_at_random(MirroredArray *array, Model *model, uint64_t step) 
 }
 
 int main(void) {
-  MirroredContext *context = open_context("opencl,zero_copy=off");
+  const size_t accesses = scaled(20000);
+  const Label name = label("%zu random views", accesses);
+  const Work work = {.name = name.text, .device = SEPARATE_MEMORY};
+  if (!is_wanted(work.name, work.device)) return 0;
+  MirroredContext *context = open_context(work.device);
   MirroredArray *array;
   check(mirrored_array_create(context, MIRRORED_INT32, 1, &(size_t){LENGTH}, &array));
   static Model model;
   for (size_t i = 0; i < LENGTH; i++) model.held[i] = MIRRORED_ON_BOTH;
 
-  for (uint64_t step = 0; step < ACCESSES; step++) access_at_random(array, &model, step);
+  for (uint64_t step = 0; step < accesses; step++) access_at_random(array, &model, step);
 
-  report_count("bytes to the device, 20,000 random views",
+  report_count(with_detail(work, "bytes to the device"),
                mirrored_context_counter(context, MIRRORED_BYTES_TO_DEVICE), "stale bytes",
                model.stale_bytes[MIRRORED_DEVICE]);
-  report_count("bytes to the host, 20,000 random views",
+  report_count(with_detail(work, "bytes to the host"),
                mirrored_context_counter(context, MIRRORED_BYTES_TO_HOST), "stale bytes",
                model.stale_bytes[MIRRORED_HOST]);
   mirrored_array_destroy(array);

@@ -2,6 +2,8 @@
 #include "harness/harness.h"
 #include "peers.h"
 
+#define NAME "acquire and release"
+
 typedef struct {
   MirroredArray *array;
   MirroredSide side;
@@ -9,7 +11,7 @@ typedef struct {
 
 /* An array of ones that both sides hold; NULL without such a device. */
 static MirroredArray *ones_on(const char *resource) {
-  MirroredContext *context = open_context_if_present(resource);
+  MirroredContext *context = open_context_for(NAME, resource);
   if (!context) return NULL;
   double ones[LENGTH];
   for (int i = 0; i < LENGTH; i++) ones[i] = 1;
@@ -44,20 +46,22 @@ static Side side_of(const char *name, Reader *reader) {
 
 int main(void) {
   enum { CEED, PETSC, OURS };
+  if (!is_wanted(NAME, NULL)) return 0;
   Side ceed = ceed_open();
   Side petsc = petsc_open();
   MirroredArray *one_buffer = ones_on("host");
-  MirroredArray *two_buffers = ones_on("opencl,zero_copy=off");
+  MirroredArray *two_buffers = ones_on(SEPARATE_MEMORY);
   Side sides[] = {ceed, petsc, side_of("host backend", &(Reader){one_buffer, MIRRORED_HOST}),
                   side_of("OpenCL, host side", &(Reader){two_buffers, MIRRORED_HOST}),
                   side_of("OpenCL, device side", &(Reader){two_buffers, MIRRORED_DEVICE})};
-  race("acquire and release", (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 2}, sides,
-       COUNT_OF(sides));
+  race(NAME, (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 2}, sides, COUNT_OF(sides));
 
-  for (size_t i = OURS; i < COUNT_OF(sides); i++) {
-    Label work = label("acquire and release, %s", sides[i].name);
-    report_time(work.text, &sides[i], &sides[PETSC], 2);
-    report_speed(work.text, &sides[i], &sides[CEED], 1);
+  const Work works[] = {{.name = NAME, .device = "host", .detail = "a host pointer"},
+                        {.name = NAME, .device = SEPARATE_MEMORY, .detail = "a host pointer"},
+                        {.name = NAME, .device = SEPARATE_MEMORY, .detail = "a device pointer"}};
+  for (size_t i = 0; i < COUNT_OF(works); i++) {
+    report_time(works[i], &sides[OURS + i], &sides[PETSC], 2);
+    report_speed(works[i], &sides[OURS + i], &sides[CEED], 1);
   }
   mirrored_array_destroy(one_buffer);
   mirrored_array_destroy(two_buffers);

@@ -114,29 +114,42 @@ static double run_ranks(void *state) {
   return child_read_number(ranks->child);
 }
 
+/* The maps and coordinates are read once, and the values written once. */
+static double least_bytes(const Ours *ours, const Problem *problem) {
+  if (!ours->context) return 0;
+  const Grid *grid = &problem->grid;
+  const size_t values = mirrored_array_count(mirrored_matrix_values(ours->matrix));
+  return (double)(grid->cells * (grid->corners + problem->arity) * sizeof(int32_t) +
+                  (grid->nodes * grid->dimension + values) * sizeof(double));
+}
+
 static void compare(const Child *child, int degree) {
   enum { HOST, OPENCL, PETSC };
+  const Label name = problem_name(degree);
+  if (!is_wanted(name.text, NULL)) return;
   Problem problem = problem_create(degree);
-  Ours host = open_ours(open_context("host"), &problem);
-  Ours opencl = open_ours(open_context_if_present("opencl"), &problem);
+  Ours host = open_ours(open_context_for(name.text, "host"), &problem);
+  Ours opencl = open_ours(open_context_for(name.text, "opencl"), &problem);
   Ranks ranks = {child, FIRST_REQUEST + degree - 1, 0};
   Label peer = label("MatSetValues on %d ranks", core_count());
-  Label work = label("P%d matrix, %s", degree, grid_name(&problem.grid).text);
+  const Work work = {.name = name.text,
+                     .bytes = least_bytes(host.context ? &host : &opencl, &problem)};
   Side sides[] = {
-      {.name = "Mirrored on the host", .run = run_ours, .state = &host},
+      {.name = "Mirrored on the host", .run = host.context ? run_ours : NULL, .state = &host},
       {.name = "Mirrored on OpenCL", .run = opencl.context ? run_ours : NULL, .state = &opencl},
       {.name = peer.text, .run = run_ranks, .state = &ranks},
   };
-  race(work.text, (Schedule){.rounds = 9, .untimed_runs = 1, .timed_runs = 1}, sides,
+  race(work.name, (Schedule){.rounds = 9, .untimed_runs = 1, .timed_runs = 1}, sides,
        COUNT_OF(sides));
   check_and_close(&host, &problem, ranks.length);
   check_and_close(&opencl, &problem, ranks.length);
-  report_speed(label("%s, host", work.text).text, &sides[HOST], &sides[PETSC], 3);
-  report_speed(label("%s, OpenCL", work.text).text, &sides[OPENCL], &sides[PETSC], 3);
+  report_speed(on_device(work, "host"), &sides[HOST], &sides[PETSC], 3);
+  report_speed(on_device(work, "opencl"), &sides[OPENCL], &sides[PETSC], 3);
   problem_destroy(&problem);
 }
 
 int main(void) {
+  if (!is_wanted(problem_name(1).text, NULL) && !is_wanted(problem_name(2).text, NULL)) return 0;
   Child ranks = child_start_ranks(MPIEXEC, ASSEMBLY_RANKS, core_count());
   for (int degree = 1; degree <= DEGREES; degree++) compare(&ranks, degree);
   child_finish(&ranks);

@@ -21,10 +21,19 @@ static int32_t find_unknown(Problem *problem, Place *places, int32_t node, int32
   fail("node %d has too many edges", node);
 }
 
+static size_t least_cells(int degree) {
+  return scaled(degree == 1 ? LINEAR_CELLS : QUADRATIC_CELLS);
+}
+
+Label problem_name(int degree) {
+  const Grid counts = grid_counts(3, least_cells(degree));
+  return label("P%d matrix, %s", degree, grid_name(&counts).text);
+}
+
 Problem problem_create(int degree) {
   static const int ends[MAX_ARITY][2] = {{0, 0}, {1, 1}, {2, 2}, {3, 3}, {0, 1},
                                          {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
-  Problem problem = {.grid = grid_create(3, degree == 1 ? LINEAR_CELLS : QUADRATIC_CELLS),
+  Problem problem = {.grid = grid_create(3, least_cells(degree)),
                      .arity = degree == 1 ? 4 : MAX_ARITY};
   const Grid *grid = &problem.grid;
   problem.cell_unknowns = allocate(grid->cells * problem.arity, sizeof(int32_t));

@@ -15,6 +15,9 @@ typedef struct {
   int32_t *cell_unknowns; /* [cells][arity], numbered as the cells first reach them */
 } Problem;
 
+/* Such as "P1 matrix, 2.1M tetrahedra". */
+Label problem_name(int degree);
+
 /* Each has about 3e7 values in its element matrices. */
 Problem problem_create(int degree);
 void problem_destroy(Problem *problem);

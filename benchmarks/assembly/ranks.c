@@ -102,8 +102,9 @@ static double probe(Mat mat) {
 
 int main(void) {
   CHECK_PEER(PetscInitializeNoArguments());
-  Share shares[DEGREES];
-  for (int i = 0; i < DEGREES; i++) shares[i] = share_create(i + 1);
+  Share shares[DEGREES] = {0};
+  for (int i = 0; i < DEGREES; i++)
+    if (is_wanted(problem_name(i + 1).text, NULL)) shares[i] = share_create(i + 1);
 
   Turns turns = turns_begin();
   for (int request; (request = turns_next(&turns)) != EOF;) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "harness/binding.h"
 #include "harness/harness.h"
 #include "vectors.h"
 
@@ -9,7 +10,14 @@
 enum { HOST, OPENCL, CLBLAST, VIENNACL_OPENCL, VIENNACL_OPENMP, OPENBLAS, PETSC, LIBRARIES };
 enum { FIRST_PEER = CLBLAST, PEERS = LIBRARIES - FIRST_PEER, OPENCL_PEERS = 2 };
 
-static const char *const operation_names[] = {[DOT] = "dot", [NRM2] = "nrm2", [AXPY] = "axpy"};
+static const struct {
+  const char *name;
+  int passes; /* over a vector */
+} operations[] = {[DOT] = {"dot", 2}, [NRM2] = {"nrm2", 1}, [AXPY] = {"axpy", 3}};
+
+static Label name_of(Operation operation) {
+  return label("%s of %zu doubles", operations[operation].name, LENGTH);
+}
 
 typedef struct {
   const char *name;
@@ -47,10 +55,10 @@ static double run(void *state) {
 }
 
 static void open_libraries(Library libraries[LIBRARIES]) {
-  MirroredContext *host = open_context("host");
+  MirroredContext *host = open_context_for(NULL, "host");
   MirroredContext *opencl = open_context_if_present("opencl");
-  libraries[HOST].vectors = open_mirrored(host);
-  if (opencl) libraries[OPENCL].vectors = open_mirrored(opencl);
+  if (host) libraries[HOST].vectors = open_mirrored(host);
+  if (opencl && is_wanted(NULL, "opencl")) libraries[OPENCL].vectors = open_mirrored(opencl);
 #ifdef HAVE_CLBLAST
   if (opencl) libraries[CLBLAST].vectors = open_clblast(opencl);
 #endif
@@ -69,6 +77,8 @@ static void open_libraries(Library libraries[LIBRARIES]) {
 }
 
 static void compare(Operation operation, Library libraries[LIBRARIES]) {
+  const Label name = name_of(operation);
+  if (!is_wanted(name.text, NULL)) return;
   Side sides[LIBRARIES];
   for (int i = 0; i < LIBRARIES; i++) {
     Library *library = &libraries[i];
@@ -76,19 +86,35 @@ static void compare(Operation operation, Library libraries[LIBRARIES]) {
     sides[i] =
         (Side){.name = library->name, .run = library->vectors ? run : NULL, .state = library};
   }
-  Label work = label("%s of 2e7", operation_names[operation]);
-  race(work.text, (Schedule){.rounds = 7, .untimed_runs = 1, .timed_runs = 2}, sides, LIBRARIES);
+#ifdef HAVE_VIENNACL
+  sides[VIENNACL_OPENMP].bind = bind_openmp;
+#endif
+  drop_slow_sides(name.text, sides + FIRST_PEER, OPENCL_PEERS);
+  drop_slow_sides(name.text, sides + FIRST_PEER + OPENCL_PEERS, PEERS - OPENCL_PEERS);
+  race(name.text, (Schedule){.rounds = 11, .untimed_runs = 1, .timed_runs = 3}, sides, LIBRARIES);
 
   const Side *best = fastest(sides + FIRST_PEER, PEERS);
-  Label on_opencl = label("%s, OpenCL", work.text);
-  report_speed(label("%s, host", work.text).text, &sides[HOST], best, 0.95);
-  report_speed(on_opencl.text, &sides[OPENCL], best, 0.95);
+  const Work work = {.name = name.text,
+                     .device = "opencl",
+                     .bytes = (double)(operations[operation].passes * LENGTH * sizeof(double))};
+  report_speed(on_device(work, "host"), &sides[HOST], best, 0.95);
+  report_speed(work, &sides[OPENCL], best, 0.95);
   if (operation != AXPY)
-    report_speed(label("%s, among OpenCL peers", on_opencl.text).text, &sides[OPENCL],
+    report_speed(with_detail(work, "among OpenCL peers"), &sides[OPENCL],
                  fastest(sides + FIRST_PEER, OPENCL_PEERS), 2);
 }
 
+static void report_missing_peer(const char *peer) {
+  for (Operation operation = DOT; operation <= AXPY; operation++) {
+    const Label name = name_of(operation);
+    report_missing((Work){.name = name.text}, peer);
+  }
+}
+
 int main(void) {
+  if (!is_wanted(name_of(DOT).text, NULL) && !is_wanted(name_of(NRM2).text, NULL) &&
+      !is_wanted(name_of(AXPY).text, NULL))
+    return 0;
   Label petsc = label("PETSc on %d ranks", core_count());
   Library libraries[LIBRARIES] = {
       [HOST] = {.name = "Mirrored on the host"},
@@ -107,7 +133,7 @@ int main(void) {
 
   for (Library *library = libraries; library < libraries + LIBRARIES; library++) {
     if (!library->vectors) {
-      report_missing("dot, nrm2 and axpy", library->name);
+      if (library >= libraries + FIRST_PEER) report_missing_peer(library->name);
       continue;
     }
     library->operation = DOT; /* whose value shows that every axpy was done */

@@ -13,9 +13,9 @@ static double apply(Vectors *vectors, Operation operation, double *result) {
   const Plain *plain = (Plain *)vectors;
   double start = now();
   switch (operation) {
-  case DOT: *result = cblas_ddot(LENGTH, plain->x, 1, plain->y, 1); break;
-  case NRM2: *result = cblas_dnrm2(LENGTH, plain->x, 1); break;
-  case AXPY: cblas_daxpy(LENGTH, ALPHA, plain->x, 1, plain->y, 1); break;
+  case DOT: *result = cblas_ddot((int)LENGTH, plain->x, 1, plain->y, 1); break;
+  case NRM2: *result = cblas_dnrm2((int)LENGTH, plain->x, 1); break;
+  case AXPY: cblas_daxpy((int)LENGTH, ALPHA, plain->x, 1, plain->y, 1); break;
   }
   return now() - start;
 }
@@ -29,6 +29,7 @@ static void close_plain(Vectors *vectors) {
 
 Vectors *open_openblas(void) {
   openblas_set_num_threads(core_count());
+  report_version("OpenBLAS kernels", openblas_get_corename());
   Plain *plain = allocate(1, sizeof *plain);
   *plain = (Plain){{apply, close_plain}, initial_x(0, LENGTH), initial_y(0, LENGTH)};
   return &plain->base;

@@ -28,12 +28,14 @@ int main(void) {
   CHECK_PEER(PetscInitializeNoArguments());
   CHECK_PEER(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
   CHECK_PEER(MPI_Comm_size(MPI_COMM_WORLD, &ranks));
-  size_t first = (size_t)LENGTH * rank / ranks;
-  size_t count = (size_t)LENGTH * (rank + 1) / ranks - first;
+  size_t first = LENGTH * rank / ranks;
+  size_t count = LENGTH * (rank + 1) / ranks - first;
   double *x_values = initial_x(first, count), *y_values = initial_y(first, count);
   Vec x, y;
-  CHECK_PEER(VecCreateMPIWithArray(MPI_COMM_WORLD, 1, (PetscInt)count, LENGTH, x_values, &x));
-  CHECK_PEER(VecCreateMPIWithArray(MPI_COMM_WORLD, 1, (PetscInt)count, LENGTH, y_values, &y));
+  CHECK_PEER(
+      VecCreateMPIWithArray(MPI_COMM_WORLD, 1, (PetscInt)count, (PetscInt)LENGTH, x_values, &x));
+  CHECK_PEER(
+      VecCreateMPIWithArray(MPI_COMM_WORLD, 1, (PetscInt)count, (PetscInt)LENGTH, y_values, &y));
 
   Turns turns = turns_begin();
   for (int request; (request = turns_next(&turns)) != EOF;) {

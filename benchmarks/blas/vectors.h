@@ -2,12 +2,11 @@
 #ifndef BLAS_VECTORS_H
 #define BLAS_VECTORS_H
 
-#include <mirrored/context.h>
+#include "harness/choice.h"
 
 MIRRORED_BEGIN_DECLS
 
-enum { LENGTH = 20000000 };
-
+#define LENGTH scaled(20000000)
 #define ALPHA 0.125
 
 typedef enum {

@@ -3,12 +3,15 @@
 #include <viennacl/linalg/inner_prod.hpp>
 #include <viennacl/linalg/norm_2.hpp>
 #include <viennacl/vector.hpp>
+#include <viennacl/version.hpp>
 
 #include <cstdlib>
 #include <memory>
+#include <string>
 
 #include "harness/race.h"
 #include "harness/raw_opencl.h"
+#include "harness/rows.h"
 #include "vectors.h"
 
 namespace {
@@ -49,6 +52,9 @@ std::unique_ptr<viennacl::vector<double>> on_device(cl_command_queue queue, doub
 } // namespace
 
 Vectors *open_viennacl_openmp(void) {
+  const std::string version =
+      std::to_string(VIENNACL_MAJOR_VERSION) + "." + std::to_string(VIENNACL_MINOR_VERSION);
+  report_version("ViennaCL", version.c_str());
   auto *vienna = new Vienna;
   vienna->x = on_host(vienna->x_values.get());
   vienna->y = on_host(vienna->y_values.get());

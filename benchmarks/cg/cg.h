@@ -6,9 +6,9 @@
 #ifndef CG_CG_H
 #define CG_CG_H
 
-#include <mirrored/context.h>
+#include "harness/choice.h"
 
-enum { LENGTH = 10000000 };
+#define LENGTH scaled(10000000)
 
 typedef struct {
   const double *diagonal, *b;

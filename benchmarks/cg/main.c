@@ -4,7 +4,13 @@
 #include "cg.h"
 #include "harness/harness.h"
 
+/* Over a vector: two for p . q, three for r and its norm, and five for x and p. */
+enum { PASSES = 10 };
+
 int main(void) {
+  const Label name = label("CG's updates and dots, %zu doubles", LENGTH);
+  const Work work = {.name = name.text, .bytes = (double)(PASSES * LENGTH * sizeof(double))};
+  if (!is_wanted(work.name, NULL)) return 0;
   /* The spectrum is wide enough that no side has converged when the race ends. */
   double *diagonal = allocate(LENGTH, sizeof *diagonal), *b = allocate(LENGTH, sizeof *b);
   for (size_t i = 0; i < LENGTH; i++) {
@@ -12,12 +18,14 @@ int main(void) {
     b[i] = 1 + random_fraction(2 * i + 1);
   }
   System system = {diagonal, b};
-  MirroredContext *host = open_context("host");
-  MirroredContext *opencl = open_context_if_present("opencl");
+  MirroredContext *host = open_context_for(work.name, "host");
+  MirroredContext *opencl = open_context_for(work.name, "opencl");
 
   enum { HOST, OPENCL, AXPBY, SCAL_AXPY };
   Side sides[] = {
-      {.name = "Mirrored on the host", .run = fused_step, .state = fused_open(host, system)},
+      {.name = "Mirrored on the host",
+       .run = host ? fused_step : NULL,
+       .state = host ? fused_open(host, system) : NULL},
       {.name = "Mirrored on OpenCL",
        .run = opencl ? fused_step : NULL,
        .state = opencl ? fused_open(opencl, system) : NULL},
@@ -38,8 +46,8 @@ int main(void) {
   }
 
   const Side *best = fastest(&sides[AXPBY], 2);
-  report_speed("updates and dots of 1e7, fused, host", &sides[HOST], best, 1.4);
-  report_speed("updates and dots of 1e7, fused, OpenCL", &sides[OPENCL], best, 1.4);
+  report_speed(on_device(work, "host"), &sides[HOST], best, 1.4);
+  report_speed(on_device(work, "opencl"), &sides[OPENCL], best, 1.4);
   mirrored_context_destroy(host);
   mirrored_context_destroy(opencl);
   free(diagonal);

@@ -11,9 +11,11 @@ struct Calls {
   bool use_axpby;
 };
 
+#define COUNT ((int)LENGTH)
+
 static double *vector(const double *values) {
   double *made = allocate(LENGTH, sizeof *made);
-  if (values) cblas_dcopy(LENGTH, values, 1, made, 1);
+  if (values) cblas_dcopy(COUNT, values, 1, made, 1);
   return made;
 }
 
@@ -25,7 +27,7 @@ Calls *calls_open(System system, bool use_axpby) {
                 .r = vector(system.b),
                 .p = vector(system.b),
                 .q = vector(NULL),
-                .rr = cblas_ddot(LENGTH, system.b, 1, system.b, 1),
+                .rr = cblas_ddot(COUNT, system.b, 1, system.b, 1),
                 .use_axpby = use_axpby};
   return cg;
 }
@@ -35,22 +37,22 @@ double calls_step(void *calls) {
   for (size_t i = 0; i < LENGTH; i++) cg->q[i] = cg->diagonal[i] * cg->p[i];
 
   double start = now();
-  double alpha = cg->rr / cblas_ddot(LENGTH, cg->p, 1, cg->q, 1);
-  cblas_daxpy(LENGTH, alpha, cg->p, 1, cg->x, 1);
-  cblas_daxpy(LENGTH, -alpha, cg->q, 1, cg->r, 1);
-  double next_rr = cblas_ddot(LENGTH, cg->r, 1, cg->r, 1);
+  double alpha = cg->rr / cblas_ddot(COUNT, cg->p, 1, cg->q, 1);
+  cblas_daxpy(COUNT, alpha, cg->p, 1, cg->x, 1);
+  cblas_daxpy(COUNT, -alpha, cg->q, 1, cg->r, 1);
+  double next_rr = cblas_ddot(COUNT, cg->r, 1, cg->r, 1);
   if (cg->use_axpby) {
-    cblas_daxpby(LENGTH, 1, cg->r, 1, next_rr / cg->rr, cg->p, 1);
+    cblas_daxpby(COUNT, 1, cg->r, 1, next_rr / cg->rr, cg->p, 1);
   } else {
-    cblas_dscal(LENGTH, next_rr / cg->rr, cg->p, 1);
-    cblas_daxpy(LENGTH, 1, cg->r, 1, cg->p, 1);
+    cblas_dscal(COUNT, next_rr / cg->rr, cg->p, 1);
+    cblas_daxpy(COUNT, 1, cg->r, 1, cg->p, 1);
   }
   cg->rr = next_rr;
   return now() - start;
 }
 
 void calls_close(Calls *cg, double *x) {
-  cblas_dcopy(LENGTH, cg->x, 1, x, 1);
+  cblas_dcopy(COUNT, cg->x, 1, x, 1);
   free(cg->x);
   free(cg->r);
   free(cg->p);

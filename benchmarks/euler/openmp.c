@@ -29,45 +29,43 @@ static inline void update(const double *step, const double *area, double rate[4]
 #include "euler/kernels/wall.c"
 // NOLINTEND(bugprone-suspicious-include)
 
-static size_t block_end(const Baseline *baseline, size_t block_size, size_t block) {
-  const size_t edges = baseline->strip->interior.count;
-  return (block + 1) * block_size < edges ? (block + 1) * block_size : edges;
-}
-
-/* Each block takes the first colour that none of its cells has seen. */
-static Colouring colour_blocks(const Baseline *baseline, size_t block_size) {
-  const size_t count = (baseline->strip->interior.count + block_size - 1) / block_size;
-  uint64_t *seen = allocate(baseline->strip->cells, sizeof *seen);
-  size_t *colour_of = allocate(count, sizeof *colour_of);
-  for (size_t block = 0; block < count; block++) {
-    const int32_t *first = baseline->edge_cells + 2 * block * block_size;
-    const int32_t *end = baseline->edge_cells + 2 * block_end(baseline, block_size, block);
-    uint64_t taken = 0;
-    for (const int32_t *cell = first; cell < end; cell++) taken |= seen[*cell];
-    if (taken == UINT64_MAX) fail("the mesh needs more than %d colours", MAX_COLOURS);
-    colour_of[block] = __builtin_ctzll(~taken);
-    for (const int32_t *cell = first; cell < end; cell++)
-      seen[*cell] |= UINT64_C(1) << colour_of[block];
-  }
-
-  Colouring made = {.block_size = block_size, .blocks = allocate(count, sizeof(size_t))};
-  for (size_t sorted = 0; sorted < count; made.starts[++made.colours] = sorted)
-    for (size_t block = 0; block < count; block++)
-      if (colour_of[block] == made.colours) made.blocks[sorted++] = block;
-  free(colour_of);
-  free(seen);
-  return made;
-}
-
-static void sweep_edges(const Baseline *baseline, size_t block, double *restrict rate) {
+static void sweep_edges(const Baseline *baseline, Block block, double *restrict rate) {
   const double *restrict x = baseline->x, *restrict q = baseline->q;
   const int32_t *restrict nodes = baseline->edge_nodes, *restrict cells = baseline->edge_cells;
-  const size_t size = baseline->colouring.block_size, end = block_end(baseline, size, block);
-  for (size_t i = block * size; i < end; i++) {
+  for (size_t i = block.first; i < block.end; i++) {
     const size_t a = nodes[2 * i], b = nodes[2 * i + 1];
     const size_t left = cells[2 * i], right = cells[2 * i + 1];
     edge(x + 2 * a, x + 2 * b, q + 4 * left, q + 4 * right, rate + 4 * left, rate + 4 * right);
   }
+}
+
+enum { LANES = 16 };
+
+/* Gathers a batch, works out its fluxes in a loop that the compiler can vectorise, and scatters. */
+__attribute__((flatten)) static void sweep_edges_in_lanes(const Baseline *baseline, Block block,
+                                                          double *restrict rate) {
+  const double *restrict x = baseline->x, *restrict q = baseline->q;
+  for (; block.first + LANES <= block.end; block.first += LANES) {
+    const int32_t *nodes = baseline->edge_nodes + 2 * block.first;
+    const int32_t *cells = baseline->edge_cells + 2 * block.first;
+    double ends[LANES][4], states[2][LANES][4], fluxes[LANES][4];
+    for (size_t i = 0; i < LANES; i++) {
+      for (size_t k = 0; k < 2; k++) {
+        memcpy(ends[i] + 2 * k, x + 2 * (size_t)nodes[2 * i + k], sizeof(double[2]));
+        memcpy(states[k][i], q + 4 * (size_t)cells[2 * i + k], sizeof(double[4]));
+      }
+    }
+    for (size_t i = 0; i < LANES; i++) {
+      double out[4] = {0}, in[4] = {-0.0, -0.0, -0.0, -0.0};
+      edge(ends[i], ends[i] + 2, states[0][i], states[1][i], out, in);
+      for (size_t k = 0; k < 4; k++) fluxes[i][k] = in[k];
+    }
+    for (size_t i = 0; i < LANES; i++) {
+      for (size_t k = 0; k < 4; k++) rate[4 * (size_t)cells[2 * i] + k] -= fluxes[i][k];
+      for (size_t k = 0; k < 4; k++) rate[4 * (size_t)cells[2 * i + 1] + k] += fluxes[i][k];
+    }
+  }
+  sweep_edges(baseline, block, rate);
 }
 
 static void sweep_walls(const Baseline *baseline) {
@@ -79,12 +77,34 @@ static void sweep_walls(const Baseline *baseline) {
   }
 }
 
+/* A vectorised loop surveys each cell alone, and a scalar one combines them. */
+static inline void survey_batch(const Baseline *baseline, size_t first, double *residual,
+                                double *crossing_time, int64_t *place) {
+  const double *q = baseline->q + 4 * first, *rate = baseline->rate + 4 * first;
+  double changes[LANES], times[LANES];
+#pragma GCC unroll 1
+  for (size_t i = 0; i < LANES; i++) {
+    double change = 0, time = NAN;
+    survey(q + 4 * i, rate + 4 * i, baseline->radius + first + i, &(int32_t){0}, &change, &time,
+           &(int64_t){0});
+    changes[i] = change, times[i] = time;
+  }
+  for (size_t i = 0; i < LANES; i++) {
+    *residual += changes[i];
+    if (!(times[i] >= *crossing_time)) *crossing_time = times[i], *place = (int64_t)(first + i);
+  }
+}
+
 /* Every thread calls this. */
 static void survey_cells(Baseline *baseline) {
   double residual = 0, crossing_time = INFINITY;
   int64_t place = 0;
+  const size_t batched = baseline->in_lanes ? baseline->strip->cells / LANES * LANES : 0;
 #pragma omp for schedule(static) nowait
-  for (size_t cell = 0; cell < baseline->strip->cells; cell++)
+  for (size_t first = 0; first < batched; first += LANES)
+    survey_batch(baseline, first, &residual, &crossing_time, &place);
+#pragma omp for schedule(static) nowait
+  for (size_t cell = batched; cell < baseline->strip->cells; cell++)
     survey(baseline->q + 4 * cell, baseline->rate + 4 * cell, baseline->radius + cell,
            &(int32_t){(int32_t)cell}, &residual, &crossing_time, &place);
 #pragma omp critical
@@ -114,7 +134,8 @@ double baseline_run(void *state) {
     for (size_t colour = 0; colour < colouring->colours; colour++) {
 #pragma omp for schedule(dynamic)
       for (size_t i = colouring->starts[colour]; i < colouring->starts[colour + 1]; i++)
-        sweep_edges(baseline, colouring->blocks[i], baseline->rate);
+        (baseline->in_lanes ? sweep_edges_in_lanes : sweep_edges)(baseline, colouring->blocks[i],
+                                                                  baseline->rate);
     }
 #pragma omp single
     sweep_walls(baseline); /* too few to share */
@@ -125,36 +146,14 @@ double baseline_run(void *state) {
   return now() - start;
 }
 
-static Colouring best_colouring(const Baseline *baseline) {
-  /* The last gives each thread one block of each of two colours. */
-  static const size_t blocks_per_thread[] = {512, 64, 16, 2};
-  enum { CANDIDATES = COUNT_OF(blocks_per_thread) };
-  Baseline candidates[CANDIDATES];
-  Label names[CANDIDATES];
-  Side sides[CANDIDATES];
-  for (size_t i = 0; i < CANDIDATES; i++) {
-    const size_t size = baseline->strip->interior.count / (blocks_per_thread[i] * core_count()) + 1;
-    candidates[i] = *baseline;
-    candidates[i].colouring = colour_blocks(baseline, size);
-    names[i] = label("%zu edges, %zu colours", size, candidates[i].colouring.colours);
-    sides[i] = (Side){.name = names[i].text, .run = baseline_run, .state = &candidates[i]};
-  }
-  race("OpenMP's block size", (Schedule){.rounds = 3, .untimed_runs = 1, .timed_runs = 3}, sides,
-       CANDIDATES);
-
-  const Baseline *best = fastest(sides, CANDIDATES)->state;
-  for (size_t i = 0; i < CANDIDATES; i++)
-    if (&candidates[i] != best) free(candidates[i].colouring.blocks);
-  return best->colouring;
-}
-
 static void *copy_of(const void *values, size_t count, size_t size) {
   return memcpy(allocate(count, size), values, count * size);
 }
 
-Baseline baseline_create(const Strip *strip, const double *first) {
+Baseline baseline_create(const Strip *strip, const double *first, bool in_lanes) {
   const Edges *edges = &strip->interior;
   Baseline baseline = {.strip = strip,
+                       .in_lanes = in_lanes,
                        .edge_nodes = copy_of(edges->nodes, edges->count, sizeof(int32_t[2])),
                        .edge_cells = copy_of(edges->cells, edges->count, sizeof(int32_t[2])),
                        .x = copy_of(strip->coordinates, strip->nodes, sizeof(double[2])),
@@ -167,7 +166,8 @@ Baseline baseline_create(const Strip *strip, const double *first) {
     baseline.area[cell] = triangle.area;
     baseline.radius[cell] = 2 * triangle.area / triangle.perimeter;
   }
-  baseline.colouring = best_colouring(&baseline);
+  choose_colouring((Reach){baseline.edge_cells, edges->count, 2, strip->cells}, baseline_run,
+                   &baseline, &baseline.colouring);
   memcpy(baseline.q, first, strip->cells * sizeof(double[4]));
   return baseline;
 }

@@ -6,16 +6,15 @@
 
 typedef struct {
   MirroredContext *context;
-  bool is_tiny; /* a run that only checks the results */
 } Gpu;
 
-void gpu_race(const Gpu *gpu, const char *work, Side *sides, size_t count);
+void gpu_race(const char *work, Side *sides, size_t count);
 
-/* As report_speed; but a tiny run gives no verdict, and says why. */
+/* As report_speed, on this device. */
 void gpu_report(const Gpu *gpu, const char *work, const Side *ours, const Side *peer,
                 double at_least);
 
-/* usual, unless the run is tiny or that many items would take over half of the device's memory. */
+/* usual, unless the run is small or that many items would take over half of the device's memory. */
 size_t gpu_size(const Gpu *gpu, size_t usual, size_t bytes_each);
 
 void compare_vectors(const Gpu *gpu);

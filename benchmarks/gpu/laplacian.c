@@ -79,7 +79,7 @@ static void compare(const Gpu *gpu, size_t dimension) {
     sides[1 + i] = (Side){.name = names[i].text, .run = atomic_run, .state = &peers[i]};
   }
   Label work = label("P1 action, %s", grid_name(&grid).text);
-  gpu_race(gpu, work.text, sides, COUNT_OF(sides));
+  gpu_race(work.text, sides, COUNT_OF(sides));
 
   const Side *best = fastest(sides + 1, PEERS);
   double *expected = serial_action(&grid);

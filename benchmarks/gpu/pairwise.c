@@ -75,7 +75,7 @@ static void compare(const Gpu *gpu, Size size) {
                      size.dimensions);
   Schedule once = {.rounds = 1, .timed_runs = 1};
   Schedule usual = {.rounds = 3, .untimed_runs = 1, .timed_runs = 3};
-  race(work.text, gpu->is_tiny ? once : usual, sides, COUNT_OF(sides));
+  race(work.text, is_small_run ? once : usual, sides, COUNT_OF(sides));
   ours_check_and_destroy(&ours, &gaussian);
   tiled_check_and_destroy(&tiled, &gaussian);
   gaussian_destroy(&gaussian);
@@ -83,10 +83,10 @@ static void compare(const Gpu *gpu, Size size) {
   const double billions = (double)size.rows * (double)size.others / 1e9;
   Label rates = label("%s: %.0f against %.0f billion pairs a second", work.text,
                       billions / sides[0].seconds, billions / sides[1].seconds);
-  gpu_report(gpu, gpu->is_tiny ? work.text : rates.text, &sides[0], &sides[1], 1);
+  gpu_report(gpu, is_small_run ? work.text : rates.text, &sides[0], &sides[1], 1);
 }
 
 void compare_pairwise(const Gpu *gpu) {
   for (size_t i = 0; i < COUNT_OF(usual_sizes); i++)
-    compare(gpu, gpu->is_tiny ? tiny_sizes[i] : usual_sizes[i]);
+    compare(gpu, is_small_run ? tiny_sizes[i] : usual_sizes[i]);
 }

@@ -50,10 +50,9 @@ static void compare_axpy(const Trial *trial) {
 void compare_streaming(const Gpu *gpu) {
   const Trial trial = {
       .resource = mirrored_context_resource(gpu->context),
-      .bytes = gpu->is_tiny ? TINY_BYTES : gpu_size(gpu, 1024, 2 << 20) << 20,
-      .schedule = gpu->is_tiny ? (Schedule){.rounds = 1, .timed_runs = 1}
-                               : (Schedule){.rounds = 5, .untimed_runs = 1, .timed_runs = 3},
-      .is_tiny = gpu->is_tiny};
+      .bytes = is_small_run ? TINY_BYTES : gpu_size(gpu, 1024, 2 << 20) << 20,
+      .schedule = is_small_run ? (Schedule){.rounds = 1, .timed_runs = 1}
+                               : (Schedule){.rounds = 5, .untimed_runs = 1, .timed_runs = 3}};
   compare_axpy(&trial);
-  compare_streamed_product(&trial, gpu->is_tiny ? TINY_CENTRES : CENTRES);
+  compare_streamed_product(&trial, is_small_run ? TINY_CENTRES : CENTRES);
 }

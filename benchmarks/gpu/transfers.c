@@ -60,13 +60,13 @@ void compare_transfers(const Gpu *gpu) {
   Side downs[] = {ups[0], ups[1]};
   Label up = label("upload, %zu bytes", with.bytes),
         down = label("download, %zu bytes", with.bytes);
-  gpu_race(gpu, up.text, ups, COUNT_OF(ups));
+  gpu_race(up.text, ups, COUNT_OF(ups));
 
   /* Neither side has the answer on the host now, so each must have copied both ways to pass. */
   check(mirrored_array_scale(mirrored_scalar_real(2), with.array));
   memset(with.pinned, 0, with.bytes);
   with.to = MIRRORED_HOST;
-  gpu_race(gpu, down.text, downs, COUNT_OF(downs));
+  gpu_race(down.text, downs, COUNT_OF(downs));
   check_all_close("the raw copies", with.pinned, values, count, 0);
   for (size_t i = 0; i < count; i++) values[i] *= 2;
   check(mirrored_array_read(with.array, with.bytes, with.pinned));

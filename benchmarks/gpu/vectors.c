@@ -119,7 +119,7 @@ static void check_copy(const Vectors *with) {
 
 /* ---- Racing ---- */
 
-static MirroredArray *on_device(const Vectors *with, const double *values) {
+static MirroredArray *device_array(const Vectors *with, const double *values) {
   MirroredArray *array;
   check(
       mirrored_array_create_from(with->context, MIRRORED_FLOAT64, 1, &with->count, values, &array));
@@ -132,10 +132,10 @@ static Vectors vectors_create(const Gpu *gpu) {
   Vectors made = {.context = gpu->context, .count = gpu_size(gpu, 1 << 27, 10 * sizeof(double))};
   double *values = allocate(made.count, sizeof *values);
   for (size_t i = 0; i < made.count; i++) values[i] = y_at(i);
-  made.y = on_device(&made, values);
+  made.y = device_array(&made, values);
   made.to = raw_allocate(made.count * sizeof *values, values);
   for (size_t i = 0; i < made.count; i++) values[i] = x_at(i);
-  made.x = on_device(&made, values);
+  made.x = device_array(&made, values);
   made.from = raw_allocate(made.count * sizeof *values, values);
   free(values);
   check(mirrored_array_create(gpu->context, MIRRORED_FLOAT64, 1, &made.count, &made.z));
@@ -169,10 +169,12 @@ void compare_vectors(const Gpu *gpu) {
         {.name = "CuPy", .run = with.has_cupy ? run_cupy : NULL, .state = &with},
     };
     Label work = label("%s, %zu doubles", operations[i].name, with.count);
-    gpu_race(gpu, work.text, sides, COUNT_OF(sides));
+    gpu_race(work.text, sides, COUNT_OF(sides));
     check_results(&with);
-    Side copy = {.name = "device copy of as many bytes",
-                 .seconds = sides[1].seconds * operations[i].passes / 2};
+    Side copy = sides[1];
+    copy.name = "device copy of as many bytes";
+    for (int round = 0; round < copy.rounds; round++)
+      copy.by_round[round] *= operations[i].passes / 2.0;
     gpu_report(gpu, work.text, &sides[0], &copy, 0.9);
     gpu_report(gpu, work.text, &sides[0], &sides[2], 1);
   }

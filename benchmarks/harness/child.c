@@ -4,10 +4,13 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "check.h"
-#include "table.h"
+#include "label.h"
+
+static pid_t latest;
 
 Child child_start(const char *const *words) {
   int input[2], output[2];
@@ -25,11 +28,20 @@ Child child_start(const char *const *words) {
   posix_spawn_file_actions_destroy(&actions);
   close(input[0]);
   close(output[1]);
+  latest = child.process;
+  return child;
+}
+
+Child child_start_threads(const char *const *words) {
+  setenv("OMP_PROC_BIND", "true", 1);
+  const Child child = child_start(words);
+  unsetenv("OMP_PROC_BIND");
   return child;
 }
 
 Child child_start_ranks(const char *mpiexec, const char *program, int ranks) {
-  setenv("OPENBLAS_NUM_THREADS", "1", 1); /* each rank has one core */
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);                /* each rank has one core */
+  setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0); /* huge pages, as our arrays have */
   setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 0);
   setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 0);
   setenv("OMPI_MCA_hwloc_base_use_hwthreads_as_cpus", "1", 0);
@@ -52,7 +64,16 @@ double child_read_number(const Child *child) {
   return number;
 }
 
+double child_busy_seconds(void) {
+  clockid_t clock;
+  struct timespec time;
+  if (!latest || clock_getcpuclockid(latest, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    return 0;
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
 void child_finish(const Child *child) {
+  if (latest == child->process) latest = 0;
   int outcome;
   fclose(child->input);
   if (waitpid(child->process, &outcome, 0) < 0 || outcome != 0) fail("%s failed", child->program);

@@ -5,8 +5,10 @@
 #include <mirrored/mirrored.h>
 
 #include "check.h"
+#include "choice.h"
 #include "data.h"
+#include "label.h"
 #include "race.h"
-#include "table.h"
+#include "rows.h"
 
 #endif

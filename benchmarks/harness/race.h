@@ -3,15 +3,22 @@
 #define HARNESS_RACE_H
 
 #include <mirrored/export.h>
+#include <stdbool.h>
 
 MIRRORED_BEGIN_DECLS
+
+enum { MAX_ROUNDS = 32 };
 
 typedef struct {
   const char *name;
   /* Does the work once, waits for its device, and returns the seconds taken. NULL if missing. */
   double (*run)(void *state);
   void *state;
-  double seconds; /* set by race(): the median, or NaN for a missing side */
+  void (*bind)(bool on); /* optional: called before and after each turn */
+  /* Set by race(): the median of each round, and the median of those. A missing side has no rounds,
+   * and NaN. */
+  int rounds;
+  double by_round[MAX_ROUNDS], seconds;
 } Side;
 
 /* In each round every side has one turn: its untimed runs, then its timed ones. */
@@ -23,16 +30,24 @@ typedef struct {
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Each round starts with a different side, and a turn starts only when the threads of the turn
- * before have stopped spinning. Prints each side's spread to standard error. */
+ * before have stopped spinning. Prints each side's spread to standard error. A small run has at
+ * most three rounds, of one timed run. */
 void race(const char *work, Schedule schedule, Side *sides, size_t count);
 
 /* Of sides that have raced; a missing one only if they all are. */
 const Side *fastest(const Side *sides, size_t count);
 
+/* The seconds of its quickest round. */
+double best_round(const Side *side);
+
+/* A short race among peers, after which those that took half as long again as the fastest are
+ * missing, so that they do not hold up the real one. */
+void drop_slow_sides(const char *work, Side *sides, size_t count);
+
 /* Seconds on a monotonic clock. */
 double now(void);
 
-/* How many this process may use. */
+/* How many this process could use at the first call. */
 int core_count(void);
 
 MIRRORED_END_DECLS

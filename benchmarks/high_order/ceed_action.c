@@ -1,5 +1,6 @@
 #include "ceed_action.h"
 
+#include "harness/binding.h"
 #include "harness/harness.h"
 
 static const char *const backends[CEED_SIDES] = {"/cpu/self/opt/serial",  "/cpu/self/opt/blocked",
@@ -55,9 +56,8 @@ static CeedBasis create_basis(Ceed ceed, CeedInt components, CeedInt nodes, cons
 static void set_metrics(Ceed ceed, CeedOperator op, const Space *space, size_t first, size_t end) {
   const CeedInt cells = (CeedInt)(end - first);
   CeedVector vector;
-  CeedScalar *values;
+  CeedScalar *values = allocate((size_t)cells * METRIC, sizeof *values);
   CHECK_PEER(CeedVectorCreate(ceed, (CeedSize)cells * METRIC, &vector));
-  CHECK_PEER(CeedVectorGetArrayWrite(vector, CEED_MEM_HOST, &values));
   for (size_t cell = first, next = 0; cell < end; cell++) {
     double corners[4][3], metric[3][3];
     space_corners(space, cell, corners);
@@ -65,7 +65,7 @@ static void set_metrics(Ceed ceed, CeedOperator op, const Space *space, size_t f
     for (int a = 0; a < 3; a++)
       for (int b = a; b < 3; b++) values[next++] = metric[a][b];
   }
-  CHECK_PEER(CeedVectorRestoreArray(vector, &values));
+  CHECK_PEER(CeedVectorSetArray(vector, CEED_MEM_HOST, CEED_OWN_POINTER, values));
 
   double ones[MODES];
   for (int m = 0; m < MODES; m++) ones[m] = 1;
@@ -191,12 +191,12 @@ static void close_side(const Space *space, const double *expected, const Side *s
 
 void ceed_actions_open(const Space *space, Side sides[CEED_SIDES]) {
   for (int i = 0; i < CEED_SIDES; i++) {
-    sides[i] = (Side){.name = backends[i]};
+    sides[i] = (Side){.name = backends[i], .bind = bind_openmp};
     open_side(space, &sides[i]);
   }
 }
 
 void ceed_actions_close(const Space *space, const double *expected, const Side sides[CEED_SIDES]) {
   for (int i = 0; i < CEED_SIDES; i++)
-    if (sides[i].run) close_side(space, expected, &sides[i]);
+    if (sides[i].state) close_side(space, expected, &sides[i]);
 }

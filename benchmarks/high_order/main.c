@@ -21,6 +21,11 @@ static double run_ranks(void *state) {
 
 int main(void) {
   Space space = space_create();
+  const Label name = label("P%d action, %s", DEGREE, grid_name(&space.grid).text);
+  if (!is_wanted(name.text, NULL)) {
+    space_destroy(&space);
+    return 0;
+  }
   double *expected = space_action(&space);
   for (size_t node = 0; node < space.nodes; node++)
     expected_energy += space.u[node] * expected[node];
@@ -33,13 +38,13 @@ int main(void) {
   Action actions[DEVICES] = {0};
   for (int i = 0; i < DEVICES; i++) {
     sides[i] = (Side){.name = i == HOST ? "host" : "opencl", .state = &actions[i]};
-    MirroredContext *context = open_context_if_present(sides[i].name);
+    MirroredContext *context = open_context_for(name.text, sides[i].name);
     if (!context) continue;
     actions[i] = high_order_action(context, &space);
     sides[i].run = action_run;
   }
 
-  Label name = label("P%d, %zuk tetrahedra", DEGREE, space.grid.cells / 1000);
+  drop_slow_sides(name.text, &sides[CEED], CEED_SIDES);
   race(name.text, USUAL_SCHEDULE, sides, SIDES);
   child_finish(&ranks);
   ceed_actions_close(&space, expected, &sides[CEED]);
@@ -48,9 +53,9 @@ int main(void) {
   ceed.name = best.text;
   for (int i = 0; i < DEVICES; i++) {
     if (sides[i].run) action_check(&actions[i], expected);
-    Label work = label("%s, %s", name.text, sides[i].name);
-    report_speed(work.text, &sides[i], &sides[PETSC], 2);
-    report_speed(work.text, &sides[i], &ceed, 1);
+    const Work work = on_device(high_order_work(name.text, &space), sides[i].name);
+    report_speed(work, &sides[i], &sides[PETSC], 2);
+    report_speed(work, &sides[i], &ceed, 1);
     action_destroy(&actions[i]);
     mirrored_context_destroy(actions[i].context);
   }

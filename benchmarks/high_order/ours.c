@@ -41,6 +41,20 @@ static char *generate_kernel(void) {
   return source;
 }
 
+/* Each term of the table is multiplied and added twice. The metric takes 78 flops, and each flux 5.
+ */
+Work high_order_work(const char *name, const Space *space) {
+  const Grid *grid = &space->grid;
+  size_t terms = 0;
+  for (int a = 0; a < 3; a++)
+    for (int m = 0; m < MODES; m++)
+      for (int i = 0; i < NODES; i++) terms += reference_element()->derivatives[a][m][i] != 0;
+  const size_t flops = 4 * terms + 78 + (size_t)(5 - 1) * 3 * MODES; /* a sum starts with no add */
+  const size_t bytes = grid->cells * (4 + NODES) * sizeof(int32_t) +
+                       (3 * grid->nodes + 2 * space->nodes) * sizeof(double);
+  return (Work){.name = name, .bytes = (double)bytes, .flops = (double)(grid->cells * flops)};
+}
+
 static MirroredMap *create_map(MirroredSet *from, MirroredSet *to, size_t arity,
                                const int32_t *values) {
   MirroredArray *array;

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/data.h"
+#include "harness/harness.h"
 
 enum { CELLS = 160000 };
 
 /* Before the grid's vertices are moved, the nodes are a lattice that is DEGREE times as fine. */
 Space space_create(void) {
   const Element *element = reference_element();
-  Space space = {.grid = grid_create(3, CELLS)};
+  Space space = {.grid = grid_create(3, scaled(CELLS))};
   const Grid *grid = &space.grid;
   const size_t coarse = (size_t)lround(cbrt((double)grid->nodes));
   const size_t fine = DEGREE * (coarse - 1) + 1;

@@ -65,9 +65,18 @@ static uint64_t bytes_of_solve(const Ours *ours, int iterations) {
   return bytes;
 }
 
-static void report_traffic(Mat aij, Vec expected) {
-  static const char work[] = "bytes that cross in an iteration, separate memory";
-  Ours ours = open_ours(open_context_if_present("opencl,zero_copy=off"), aij);
+/* The matrix, and the passes over vectors of the calls that PETSc's CG makes: the product (2), two
+ * dots (4), a norm (1), three updates (9) and Jacobi (3). */
+static double least_bytes(Mat aij) {
+  MatInfo info;
+  CHECK_PEER(MatGetInfo(aij, MAT_LOCAL, &info));
+  return info.nz_used * (sizeof(PetscScalar) + sizeof(int32_t)) +
+         (double)UNKNOWNS * (sizeof(int32_t) + 19 * sizeof(PetscScalar));
+}
+
+static void report_traffic(const char *name, Mat aij, Vec expected) {
+  const Work work = {.name = name, .device = SEPARATE_MEMORY, .detail = "bytes that cross"};
+  Ours ours = open_ours(open_context_for(name, work.device), aij);
   if (!ours.context) {
     report_missing(work, "an OpenCL device");
     return;
@@ -80,6 +89,8 @@ static void report_traffic(Mat aij, Vec expected) {
 }
 
 int main(void) {
+  const Label name = label("an iteration of CG with Jacobi, %d unknowns", UNKNOWNS);
+  if (!is_wanted(name.text, NULL)) return 0;
   Child ranks = child_start_ranks(MPIEXEC, KSP_RANKS, core_count());
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0); /* one rank needs no daemon */
   CHECK_PEER(PetscInitializeNoArguments());
@@ -88,11 +99,11 @@ int main(void) {
   expected_residual = solver_run(&reference, ITERATIONS);
 
   enum { HOST, OPENCL, PETSC };
-  Ours host = open_ours(open_context("host"), aij);
-  Ours opencl = open_ours(open_context_if_present("opencl"), aij);
+  Ours host = open_ours(open_context_for(name.text, "host"), aij);
+  Ours opencl = open_ours(open_context_for(name.text, "opencl"), aij);
   Label peer = label("PETSc on %d ranks", core_count());
   Side sides[] = {
-      {.name = "Mirrored on the host", .run = run_ours, .state = &host},
+      {.name = "Mirrored on the host", .run = host.context ? run_ours : NULL, .state = &host},
       {.name = "Mirrored on OpenCL", .run = opencl.context ? run_ours : NULL, .state = &opencl},
       {.name = peer.text, .run = run_ranks, .state = &ranks},
   };
@@ -102,10 +113,10 @@ int main(void) {
   check_and_close(&host, reference.x);
   check_and_close(&opencl, reference.x);
 
-  report_speed("CG with Jacobi, 1e6 unknowns, an iteration, host", &sides[HOST], &sides[PETSC], 1);
-  report_speed("CG with Jacobi, 1e6 unknowns, an iteration, OpenCL", &sides[OPENCL], &sides[PETSC],
-               1);
-  report_traffic(aij, reference.x);
+  const Work work = {.name = name.text, .bytes = least_bytes(aij)};
+  report_speed(on_device(work, "host"), &sides[HOST], &sides[PETSC], 1);
+  report_speed(on_device(work, "opencl"), &sides[OPENCL], &sides[PETSC], 1);
+  report_traffic(name.text, aij, reference.x);
   solver_destroy(&reference);
   CHECK_PEER(MatDestroy(&aij));
   CHECK_PEER(PetscFinalize());

@@ -16,6 +16,7 @@ int main(void) {
     CHECK_PEER(MPI_Barrier(MPI_COMM_WORLD));
     double start = now();
     double residual = solver_run(&solver, ITERATIONS);
+    CHECK_PEER(MPI_Barrier(MPI_COMM_WORLD));
     double seconds = now() - start;
     if (turns.rank == 0) printf("%.17g\n%.9f\n", residual, seconds);
   }

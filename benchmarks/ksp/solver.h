@@ -5,7 +5,12 @@
 
 #include <petscksp.h>
 
-enum { CUBE_SIDE = 100, UNKNOWNS = CUBE_SIDE * CUBE_SIDE * CUBE_SIDE, ITERATIONS = 30 };
+#include "harness/choice.h"
+
+#define CUBE_SIDE (is_small_run ? 25 : 100)
+#define UNKNOWNS (is_small_run ? 25 * 25 * 25 : 100 * 100 * 100)
+
+enum { ITERATIONS = 30 };
 
 /* AIJ, on every rank of PETSC_COMM_WORLD. */
 Mat assemble_diffusion(void);

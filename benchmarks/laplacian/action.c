@@ -38,6 +38,15 @@ Action action_create(MirroredContext *context, const Grid *grid) {
   return action;
 }
 
+/* The map, the coordinates and u are read once, and y is written once. The flops are those of the
+ * element kernel and its scatter. */
+Work action_work(const char *name, const Grid *grid) {
+  const size_t bytes = grid->cells * grid->corners * sizeof(int32_t) +
+                       grid->nodes * (grid->dimension + 2) * sizeof(double);
+  const size_t flops = grid->cells * (grid->dimension == 2 ? 28 : 84);
+  return (Work){.name = name, .bytes = (double)bytes, .flops = (double)flops};
+}
+
 double action_run(void *action) {
   const Action *laplacian = action;
   double start = now();
@@ -59,13 +68,14 @@ void action_destroy(Action *action) {
   mirrored_dat_destroy(action->y);
 }
 
-double action_set_up(void *set_up) {
-  MirroredContext *context = ((SetUp *)set_up)->context;
+double action_set_up(void *state) {
+  SetUp *set_up = state;
+  MirroredContext *context = set_up->context;
+  action_destroy(&set_up->action);
   uint64_t builds = mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS);
   uint64_t plans = mirrored_context_counter(context, MIRRORED_PLAN_BUILDS);
-  Action action = action_create(context, ((SetUp *)set_up)->grid);
-  double seconds = action_run(&action);
-  action_destroy(&action);
+  set_up->action = action_create(context, set_up->grid);
+  double seconds = action_run(&set_up->action);
   if (mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS) != builds ||
       mirrored_context_counter(context, MIRRORED_PLAN_BUILDS) == plans)
     fail("a timed set-up must make a plan, and compile nothing");

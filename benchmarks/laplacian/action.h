@@ -5,6 +5,7 @@
 #include <mirrored/parloop.h>
 
 #include "grid.h"
+#include "harness/rows.h"
 
 /* The element kernels of mirrored-poisson, as text. */
 extern const char triangle_kernel[], tetrahedron_kernel[];
@@ -18,6 +19,9 @@ typedef struct {
 /* Copies the grid. The first run plans, and compiles if it must. */
 Action action_create(MirroredContext *context, const Grid *grid);
 
+/* With its bytes and flops on that grid. */
+Work action_work(const char *name, const Grid *grid);
+
 /* Zeroes y, runs the loop and waits. Returns the seconds. */
 double action_run(void *action);
 
@@ -27,10 +31,11 @@ void action_destroy(Action *action);
 typedef struct {
   MirroredContext *context;
   const Grid *grid;
+  Action action; /* the latest, for the caller to check and destroy */
 } SetUp;
 
 /* The seconds of a new action's first run, which checks the map and plans. Its kernel must have
  * been compiled before. */
-double action_set_up(void *set_up);
+double action_set_up(void *state);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/data.h"
+#include "harness/harness.h"
 
 /* The simplices of a square and of a cube. Bit k of a corner is its step along axis k. */
 static const int triangles[][4] = {{0, 1, 3}, {0, 3, 2}};
@@ -36,19 +36,36 @@ static void connect_cells(Grid *grid, size_t side, const int simplices[][4], siz
   }
 }
 
-Grid grid_create(size_t dimension, size_t cells) {
-  size_t per_box = dimension == 2 ? COUNT_OF(triangles) : COUNT_OF(tetrahedra);
-  size_t side = (size_t)ceil(pow((double)cells / (double)per_box, 1 / (double)dimension));
-  Grid grid = {.dimension = dimension, .corners = dimension + 1, .nodes = 1, .cells = per_box};
+static size_t simplices_per_box(size_t dimension) {
+  return dimension == 2 ? COUNT_OF(triangles) : COUNT_OF(tetrahedra);
+}
+
+static size_t boxes_per_side(size_t dimension, size_t cells) {
+  const double boxes = (double)cells / (double)simplices_per_box(dimension);
+  return (size_t)ceil(pow(boxes, 1 / (double)dimension));
+}
+
+Grid grid_counts(size_t dimension, size_t cells) {
+  const size_t side = boxes_per_side(dimension, cells);
+  Grid grid = {.dimension = dimension,
+               .corners = dimension + 1,
+               .nodes = 1,
+               .cells = simplices_per_box(dimension)};
   for (size_t axis = 0; axis < dimension; axis++) {
     grid.nodes *= side + 1;
     grid.cells *= side;
   }
+  return grid;
+}
+
+Grid grid_create(size_t dimension, size_t cells) {
+  const size_t side = boxes_per_side(dimension, cells);
+  Grid grid = grid_counts(dimension, cells);
   grid.coordinates = allocate(grid.nodes * dimension, sizeof *grid.coordinates);
   grid.cell_nodes = allocate(grid.cells * grid.corners, sizeof *grid.cell_nodes);
   grid.u = allocate(grid.nodes, sizeof *grid.u);
   place_nodes(&grid, side);
-  connect_cells(&grid, side, dimension == 2 ? triangles : tetrahedra, per_box);
+  connect_cells(&grid, side, dimension == 2 ? triangles : tetrahedra, simplices_per_box(dimension));
   return grid;
 }
 
@@ -65,8 +82,9 @@ void grid_shuffle_cells(Grid *grid) {
 }
 
 Label grid_name(const Grid *grid) {
-  return label("%.1fM %s", (double)grid->cells / 1e6,
-               grid->dimension == 2 ? "triangles" : "tetrahedra");
+  const char *shape = grid->dimension == 2 ? "triangles" : "tetrahedra";
+  if (grid->cells < 1000000) return label("%zuk %s", grid->cells / 1000, shape);
+  return label("%.1fM %s", (double)grid->cells / 1e6, shape);
 }
 
 void grid_destroy(Grid *grid) {

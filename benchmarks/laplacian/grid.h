@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "harness/table.h"
+#include "harness/label.h"
 
 enum { USUAL_CELLS = 2000000 };
 
@@ -20,6 +20,9 @@ typedef struct {
 /* Has at least that many cells. Nodes and cells are numbered row by row, and every node is moved a
  * little, so no two cells have the same shape. */
 Grid grid_create(size_t dimension, size_t cells);
+
+/* That grid without its arrays. */
+Grid grid_counts(size_t dimension, size_t cells);
 
 /* Puts the cells in random order. The nodes keep their numbers. */
 void grid_shuffle_cells(Grid *grid);

@@ -14,51 +14,62 @@ typedef struct {
   double *expected;
 } Case;
 
-static void compare(const char *resource, const char *order, const Case cases[SIZES]) {
-  Label work = label("%s, %s, %s", cases[LARGE].name.text, order, resource);
-  MirroredContext *context = open_context_if_present(resource);
+static void compare(Work work, const Case cases[SIZES]) {
+  MirroredContext *context = open_context_for(work.name, work.device);
   if (!context) {
-    report_missing(work.text, resource);
+    report_missing(work, work.device);
     return;
   }
-  Action actions[SIZES];
   SetUp set_ups[SIZES];
   Side runs[SIZES], first_runs[SIZES];
   for (int size = 0; size < SIZES; size++) {
     const char *name = cases[size].name.text;
-    actions[size] = action_create(context, &cases[size].grid);
-    set_ups[size] = (SetUp){context, &cases[size].grid};
-    runs[size] = (Side){.name = name, .run = action_run, .state = &actions[size]};
+    set_ups[size] = (SetUp){.context = context, .grid = &cases[size].grid};
+    runs[size] = (Side){.name = name, .run = action_run, .state = &set_ups[size].action};
     first_runs[size] = (Side){.name = name, .run = action_set_up, .state = &set_ups[size]};
   }
-  Label run = label("%s, run", work.text), set_up = label("%s, set-up", work.text);
-  race(run.text, (Schedule){.rounds = 5, .untimed_runs = 1, .timed_runs = 2}, runs, SIZES);
+  set_ups[USUAL].action = action_create(context, &cases[USUAL].grid);
+  action_run(&set_ups[USUAL].action); /* compiles */
+  race(label("%s, %s, set-up", work.name, work.device).text,
+       (Schedule){.rounds = 3, .timed_runs = 1}, first_runs, SIZES);
+  race(label("%s, %s, run", work.name, work.device).text,
+       (Schedule){.rounds = 7, .untimed_runs = 1, .timed_runs = 2}, runs, SIZES);
   for (int size = 0; size < SIZES; size++) {
-    action_check(&actions[size], cases[size].expected);
-    action_destroy(&actions[size]);
+    action_check(&set_ups[size].action, cases[size].expected);
+    action_destroy(&set_ups[size].action);
   }
-  race(set_up.text, (Schedule){.rounds = 3, .timed_runs = 1}, first_runs, SIZES);
 
-  report_time(set_up.text, &first_runs[LARGE], &first_runs[USUAL], 13);
-  report_time(run.text, &runs[LARGE], &runs[USUAL], 13);
+  report_time((Work){.name = work.name, .device = work.device, .detail = "set-up"},
+              &first_runs[LARGE], &first_runs[USUAL], 13);
+  report_time(with_detail(work, "a run"), &runs[LARGE], &runs[USUAL], 13);
   mirrored_context_destroy(context);
 }
 
+static void compare_on_each(const char *name, const Case cases[SIZES]) {
+  const Work work = action_work(name, &cases[LARGE].grid);
+  compare(on_device(work, "host"), cases);
+  compare(on_device(work, "opencl"), cases);
+}
+
 int main(void) {
+  const size_t usual = scaled(USUAL_CELLS);
+  const size_t cells[SIZES] = {[USUAL] = usual, [LARGE] = 10 * grid_counts(3, usual).cells};
+  const Grid large = grid_counts(3, cells[LARGE]);
+  const Label ordered = label("%s, ordered", grid_name(&large).text);
+  const Label shuffled = label("%s, shuffled", grid_name(&large).text);
+  if (!is_wanted(ordered.text, NULL) && !is_wanted(shuffled.text, NULL)) return 0;
+
   Case cases[SIZES];
-  cases[USUAL].grid = grid_create(3, USUAL_CELLS);
-  cases[LARGE].grid = grid_create(3, 10 * cases[USUAL].grid.cells);
   for (int size = 0; size < SIZES; size++) {
+    cases[size].grid = grid_create(3, cells[size]);
     cases[size].name = grid_name(&cases[size].grid);
     cases[size].expected = serial_action(&cases[size].grid);
   }
-  compare("host", "ordered", cases);
-  compare("opencl", "ordered", cases);
-
-  for (int size = 0; size < SIZES; size++) grid_shuffle_cells(&cases[size].grid);
-  compare("host", "shuffled", cases);
-  compare("opencl", "shuffled", cases);
-
+  compare_on_each(ordered.text, cases);
+  if (is_wanted(shuffled.text, NULL)) {
+    for (int size = 0; size < SIZES; size++) grid_shuffle_cells(&cases[size].grid);
+    compare_on_each(shuffled.text, cases);
+  }
   for (int size = 0; size < SIZES; size++) {
     grid_destroy(&cases[size].grid);
     free(cases[size].expected);

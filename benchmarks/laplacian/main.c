@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "action.h"
+#include "harness/binding.h"
 #include "harness/harness.h"
 #include "openmp.h"
 #include "serial.h"
@@ -20,19 +21,23 @@ typedef struct {
   Action action;
 } Device;
 
-static void report_planning(const char *work, const Device *device, const Grid *grid,
-                            const Side *later_run) {
-  Side first_run = {.name = "planning and first run",
-                    .run = device->context ? action_set_up : NULL,
-                    .state = &(SetUp){device->context, grid}};
-  race(work, (Schedule){.rounds = 3, .timed_runs = 1}, &first_run, 1);
-  Side planning = {.seconds = first_run.seconds - later_run->seconds};
-  Side run = {.name = "one run of ours", .seconds = later_run->seconds};
-  report_time(label("%s, planning", work).text, &planning, &run, NO_TARGET);
+static void report_planning(Work work, Device *device, const Grid *grid, const double *expected) {
+  SetUp set_up = {.context = device->context, .grid = grid};
+  Side sides[] = {{.name = "planning and first run", .run = action_set_up, .state = &set_up},
+                  {.name = "a later run", .run = action_run, .state = &device->action}};
+  race(work.name, (Schedule){.rounds = 3, .timed_runs = 1}, sides, COUNT_OF(sides));
+  action_check(&set_up.action, expected);
+  action_destroy(&set_up.action);
+  report_time((Work){.name = work.name, .device = work.device, .detail = sides[0].name}, &sides[0],
+              &sides[1], NO_TARGET);
 }
 
 static void compare(size_t dimension, bool shuffled, Device *devices, size_t count) {
-  Grid ordered = grid_create(dimension, USUAL_CELLS), grid = grid_create(dimension, USUAL_CELLS);
+  const size_t cells = scaled(USUAL_CELLS);
+  const Grid counts = grid_counts(dimension, cells);
+  const Label name = label("%s%s", grid_name(&counts).text, shuffled ? ", shuffled" : "");
+  if (!is_wanted(name.text, NULL)) return;
+  Grid ordered = grid_create(dimension, cells), grid = grid_create(dimension, cells);
   if (shuffled) grid_shuffle_cells(&grid);
   Baseline baseline = baseline_create(&ordered);
 
@@ -46,17 +51,17 @@ static void compare(size_t dimension, bool shuffled, Device *devices, size_t cou
   Side *openmp = &sides[count];
   *openmp = (Side){.name = shuffled ? "OpenMP, ordered mesh" : "OpenMP",
                    .run = baseline_run,
+                   .bind = bind_openmp,
                    .state = &baseline};
-  Label name = grid_name(&grid);
   race(name.text, (Schedule){.rounds = 9, .untimed_runs = 2, .timed_runs = 5}, sides, count + 1);
 
   double *expected = serial_action(&ordered);
   check_all_close("OpenMP", baseline.y, expected, ordered.nodes, 1e-12);
   for (size_t i = 0; i < count; i++) {
     if (devices[i].context) action_check(&devices[i].action, expected);
-    Label work = label("%s, %s", name.text, devices[i].name);
-    report_speed(work.text, &sides[i], openmp, shuffled ? 0.9 : 1.3);
-    if (shuffled) report_planning(work.text, &devices[i], &grid, &sides[i]);
+    const Work work = on_device(action_work(name.text, &grid), devices[i].name);
+    report_speed(work, &sides[i], openmp, shuffled ? 0.9 : 1.3);
+    if (shuffled && devices[i].context) report_planning(work, &devices[i], &grid, expected);
     action_destroy(&devices[i].action);
   }
   free(expected);
@@ -75,7 +80,7 @@ int main(int argc, char **argv) {
   size_t count = argc > 2 ? argc - 2 : 2;
   for (size_t i = 0; i < count; i++) {
     if (argc > 2) devices[i].name = argv[2 + i];
-    devices[i].context = open_context_if_present(devices[i].name);
+    devices[i].context = open_context_for(NULL, devices[i].name);
   }
   compare(2, shuffled, devices, count);
   compare(3, shuffled, devices, count);

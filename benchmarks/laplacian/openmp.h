@@ -1,18 +1,10 @@
-/* y = K u by hand, in OpenMP with block colouring: the cells are cut into contiguous blocks, blocks
- * that share a node get different colours, and threads share out the blocks of one colour at a
- * time. The element kernel is the same text that Mirrored compiles, inlined. */
+/* y = K u by hand, in OpenMP with block colouring. The element kernel is the same text that
+ * Mirrored compiles, inlined. */
 #ifndef LAPLACIAN_OPENMP_H
 #define LAPLACIAN_OPENMP_H
 
 #include "grid.h"
-
-enum { MAX_COLOURS = 64 };
-
-typedef struct {
-  size_t block_size, colours;
-  size_t *blocks;                 /* sorted by colour */
-  size_t starts[MAX_COLOURS + 1]; /* of each colour in blocks */
-} Colouring;
+#include "harness/colouring.h"
 
 typedef struct {
   const Grid *grid;

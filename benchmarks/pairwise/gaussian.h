@@ -4,6 +4,8 @@
 
 #include <mirrored/pairwise.h>
 
+#include "harness/rows.h"
+
 /* Points in the unit cube, in row order, and positive weights. */
 typedef struct {
   size_t rows, others, dimensions;
@@ -13,6 +15,12 @@ typedef struct {
 
 Gaussian gaussian_create(size_t rows, size_t others, size_t dimensions);
 void gaussian_destroy(const Gaussian *gaussian);
+
+/* For each pair: a squared distance, an exponential that counts as one flop, and a multiply-add. */
+static inline Work gaussian_work(const char *name, size_t rows, size_t others, size_t dimensions) {
+  const double flops = (double)rows * (double)others * (double)(3 * dimensions + 2);
+  return (Work){.name = name, .flops = flops, .is_float32 = true};
+}
 
 /* Rows all over the result must each be within 1e-5 of a sum in float64. */
 void gaussian_check(const Gaussian *gaussian, const char *side, const float *result);

@@ -1,7 +1,7 @@
 /* The 3 by 3 mean of examples/stencil, as it is and tuned, against Numba.
- * Usage: bench-stencil PYTHON [DIVISOR]
+ * Usage: bench-stencil PYTHON
  *
- * PYTHON has Numba, or does not exist. The sides of the images are divided by DIVISOR. */
+ * PYTHON has Numba, or does not exist. */
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -15,14 +15,14 @@ extern const char tuned_mean[];
 enum { NUMBA_WAYS = 2 };
 
 static const struct {
-  const char *name, *resource;
+  const char *detail, *resource;
   bool is_tuned, transfers;
 } variants[] = {
-    {"host", "host", true, false},
-    {"OpenCL", "opencl", true, false},
-    {"OpenCL with transfers", "opencl,zero_copy=off", true, true},
-    {"host, plain C", "host", false, false},
-    {"OpenCL, plain C", "opencl", false, false},
+    {"tuned", "host", true, false},
+    {"tuned", "opencl", true, false},
+    {"tuned, with transfers", SEPARATE_MEMORY, true, true},
+    {"plain C", "host", false, false},
+    {"plain C", "opencl", false, false},
 };
 
 enum { VARIANTS = COUNT_OF(variants) };
@@ -57,7 +57,7 @@ static void *make_pixels(MirroredType type, size_t count) {
 
 /* With no context if there is no such device. */
 static Ours open_ours(size_t variant, MirroredType type, size_t size, const void *pixels) {
-  Ours ours = {.context = open_context_if_present(variants[variant].resource)};
+  Ours ours = {.context = open_context_for(NULL, variants[variant].resource)};
   if (!ours.context) return ours;
   const size_t shape[] = {size, size};
   check(mirrored_array_create_from(ours.context, type, 2, shape, pixels, &ours.in));
@@ -70,20 +70,28 @@ static Ours open_ours(size_t variant, MirroredType type, size_t size, const void
   return ours;
 }
 
-static void check_and_close(const Ours *ours, MirroredType type, size_t size, const void *pixels) {
+/* The border is zero. */
+static float *exact_means(MirroredType type, size_t size, const void *pixels) {
+  float *means = allocate(size * size, sizeof *means);
+  for (size_t y = 1; y < size - 1; y++) {
+    for (size_t x = 1; x < size - 1; x++) {
+      double sum = 0;
+      for (size_t row = y - 1; row <= y + 1; row++)
+        for (size_t k = 0; k < 3; k++) sum += pixel_at(pixels, type, row * size + x - 1 + k);
+      means[y * size + x] = (float)(type == MIRRORED_INT8 ? floor(sum / 9) : sum / 9);
+    }
+  }
+  return means;
+}
+
+static void check_and_close(const Ours *ours, MirroredType type, size_t size, const float *means) {
   if (!ours->context) return;
   MirroredPointer out;
   check(mirrored_array_acquire(ours->out, MIRRORED_HOST, MIRRORED_READ, &out));
-  for (size_t y = 0; y < size; y++) {
-    for (size_t x = 0; x < size; x++) {
-      double sum = 0;
-      for (size_t i = 0; i < 9 && y % (size - 1) && x && x < size - 1; i++)
-        sum += pixel_at(pixels, type, (y - 1 + i / 3) * size + x - 1 + i % 3);
-      double exact = type == MIRRORED_INT8 ? floor(sum / 9) : sum / 9;
-      if (!(fabs(pixel_at(out.read, type, y * size + x) - exact) < 1e-4))
-        fail("%s is wrong at row %zu, column %zu", mirrored_context_resource(ours->context), y, x);
-    }
-  }
+  for (size_t i = 0; i < size * size; i++)
+    if (!(fabs(pixel_at(out.read, type, i) - means[i]) < 1e-4))
+      fail("%s is wrong at row %zu, column %zu", mirrored_context_resource(ours->context), i / size,
+           i % size);
   check(mirrored_pointer_release(&out));
   mirrored_kernel_destroy(ours->kernel);
   mirrored_array_destroy(ours->out);
@@ -122,17 +130,20 @@ static double run_numba(void *state) {
 }
 
 static void compare(const char *python, MirroredType type, size_t size) {
+  const Label name = label("3 by 3 mean, %zu squared %s", size, mirrored_type_name(type));
+  if (!is_wanted(name.text, NULL)) return;
   bool has_numba = access(python, X_OK) == 0;
   Child child = {0};
   if (has_numba) {
     Label extent = label("%zu", size);
-    child = child_start(
+    child = child_start_threads(
         (const char *[]){python, NUMBA_PEER, mirrored_type_name(type), extent.text, NULL});
     if (child_read_number(&child) != NUMBA_WAYS) fail("Numba did not start");
   }
   Numba numba[NUMBA_WAYS] = {{&child, 0}, {&child, 1}};
   void *pixels = make_pixels(type, size * size);
   Ours ours[VARIANTS];
+  Label names[VARIANTS];
   Side sides[VARIANTS + NUMBA_WAYS] = {
       [VARIANTS] = {.name = "Numba by rows",
                     .run = has_numba ? run_numba : NULL,
@@ -141,25 +152,30 @@ static void compare(const char *python, MirroredType type, size_t size) {
   };
   for (size_t i = 0; i < VARIANTS; i++) {
     ours[i] = open_ours(i, type, size, pixels);
-    sides[i] = (Side){.name = variants[i].name, .state = &ours[i]};
+    names[i] = label("%s, %s", variants[i].resource, variants[i].detail);
+    sides[i] = (Side){.name = names[i].text, .state = &ours[i]};
     if (ours[i].context) sides[i].run = variants[i].transfers ? run_with_transfers : run_resident;
   }
-  Label work = label("3 by 3 mean, %zu squared %s", size, mirrored_type_name(type));
-  race(work.text, USUAL_SCHEDULE, sides, COUNT_OF(sides));
-  for (size_t i = 0; i < VARIANTS; i++) check_and_close(&ours[i], type, size, pixels);
+  race(name.text, USUAL_SCHEDULE, sides, COUNT_OF(sides));
+  float *means = exact_means(type, size, pixels);
+  for (size_t i = 0; i < VARIANTS; i++) check_and_close(&ours[i], type, size, means);
   if (has_numba) child_finish(&child);
+  free(means);
   free(pixels);
 
   const Side *peer = fastest(sides + VARIANTS, NUMBA_WAYS);
-  for (size_t i = 0; i < VARIANTS; i++)
-    report_speed(label("%s, %s", work.text, sides[i].name).text, &sides[i], peer,
+  for (size_t i = 0; i < VARIANTS; i++) {
+    const Work work = {.name = name.text,
+                       .device = variants[i].resource,
+                       .detail = variants[i].detail,
+                       .bytes = (double)(2 * size * size * mirrored_type_size(type))};
+    report_speed(work, &sides[i], peer,
                  variants[i].is_tuned && !variants[i].transfers ? 1.2 : NO_TARGET);
+  }
 }
 
 int main(int argc, char **argv) {
-  size_t divisor = argc == 3 ? strtoul(argv[2], NULL, 10) : 1;
-  if (argc < 2 || argc > 3 || divisor < 1 || divisor > 50)
-    fail("usage: bench-stencil PYTHON [DIVISOR of 1 to 50]");
-  compare(argv[1], MIRRORED_INT8, 10000 / divisor);
-  compare(argv[1], MIRRORED_FLOAT32, 4000 / divisor);
+  if (argc != 2) fail("usage: bench-stencil PYTHON");
+  compare(argv[1], MIRRORED_INT8, is_small_run ? 1250 : 10000);
+  compare(argv[1], MIRRORED_FLOAT32, is_small_run ? 500 : 4000);
 }

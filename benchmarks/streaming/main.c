@@ -52,6 +52,7 @@ static void choose_piece(Copies *with) {
 }
 
 static void compare_axpy(const Trial *trial) {
+  if (!is_wanted(streamed_name(trial, "axpy").text, trial->resource)) return;
   MirroredContext *context = open_context(trial->resource);
   size_t piece = trial->bytes / PIECES;
   Copies with = {.up = queue_beside(context), .bytes = trial->bytes, .piece = piece};
@@ -83,11 +84,10 @@ static void compare_axpy(const Trial *trial) {
 }
 
 int main(int argc, char **argv) {
-  const size_t megabytes = argc > 1 ? strtoul(argv[1], NULL, 10) : 256;
+  const size_t megabytes = argc > 1 ? strtoul(argv[1], NULL, 10) : scaled(256);
   if (argc > 2 || !megabytes || megabytes > 1 << 20) fail("usage: %s [MEGABYTES]", argv[0]);
-  Trial trial = {
-      .resource = "opencl,zero_copy=off", .bytes = megabytes << 20, .schedule = USUAL_SCHEDULE};
+  Trial trial = {.resource = SEPARATE_MEMORY, .bytes = megabytes << 20, .schedule = USUAL_SCHEDULE};
   compare_axpy(&trial);
-  trial.schedule = (Schedule){.rounds = 9, .timed_runs = 1};
+  trial.schedule = (Schedule){.rounds = 7, .timed_runs = 1};
   compare_streamed_product(&trial, CENTRES);
 }

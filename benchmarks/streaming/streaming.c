@@ -4,6 +4,8 @@
 #include <mirrored/mirrored.h>
 #include <stdlib.h>
 
+#include "pairwise/gaussian.h"
+
 enum { DIMENSIONS = 3, CHECKED_ROWS = 997 };
 static const double SIGMA = 0.5;
 
@@ -19,10 +21,9 @@ static void close_within_budget(const Trial *trial, MirroredContext *context) {
   check(mirrored_context_destroy(context));
 }
 
-static Label name_work(const Trial *trial, const char *what) {
-  if (trial->is_tiny) return label("%s, streamed (tiny: times mean nothing)", what);
-  return label("%s, %zu MB through %zu", what, trial->bytes >> 20,
-               trial->bytes / DATA_OVER_BUDGET >> 20);
+Label streamed_name(const Trial *trial, const char *what) {
+  const double megabytes = (double)trial->bytes / (1 << 20);
+  return label("%s, %.4g MB through %.4g", what, megabytes, megabytes / DATA_OVER_BUDGET);
 }
 
 /* Waits until the array is on the host. */
@@ -40,7 +41,7 @@ typedef struct {
   MirroredArray *v, *result;
   size_t n, m;
   bool is_streamed;
-} Gaussian;
+} Product;
 
 static float value(uint64_t seed, size_t i) {
   return (float)random_fraction(seed << 40 | i);
@@ -57,8 +58,8 @@ static MirroredArray *random_floats(MirroredContext *context, size_t rows, size_
   return array;
 }
 
-static Gaussian make_gaussian(MirroredContext *context, size_t n, size_t m, bool is_streamed) {
-  Gaussian made = {.context = context, .n = n, .m = m, .is_streamed = is_streamed};
+static Product make_gaussian(MirroredContext *context, size_t n, size_t m, bool is_streamed) {
+  Product made = {.context = context, .n = n, .m = m, .is_streamed = is_streamed};
   check(mirrored_pairwise_create(context, "gaussian", &made.pairwise));
   check(mirrored_pairwise_set_gaussian(made.pairwise, 1, &SIGMA));
   for (MirroredPoints which = MIRRORED_X1; which <= MIRRORED_X2; which++) {
@@ -73,7 +74,7 @@ static Gaussian make_gaussian(MirroredContext *context, size_t n, size_t m, bool
 }
 
 static double run_gaussian(void *state) {
-  Gaussian *with = state;
+  Product *with = state;
   const uint64_t before = mirrored_context_counter(with->context, MIRRORED_BYTES_TO_DEVICE);
   check(mirrored_array_fill(mirrored_scalar_real(0), with->result));
   const double start = now();
@@ -99,7 +100,7 @@ static double exact_sum(size_t row, size_t m) {
 }
 
 /* Some rows against exact sums, and all of them against the other side's. */
-static void check_gaussians(const Gaussian sides[2]) {
+static void check_gaussians(const Product sides[2]) {
   MirroredPointer results[2];
   for (int i = 0; i < 2; i++)
     check(mirrored_array_acquire(sides[i].result, MIRRORED_HOST, MIRRORED_READ, &results[i]));
@@ -114,12 +115,13 @@ static void check_gaussians(const Gaussian sides[2]) {
 
 void compare_streamed_product(const Trial *trial, size_t centres) {
   const size_t n = trial->bytes / ((DIMENSIONS + 1) * sizeof(float));
-  Gaussian with[] = {make_gaussian(open_with_budget(trial), n, centres, true),
-                     make_gaussian(open_context(trial->resource), n, centres, false)};
+  const Label name = streamed_name(trial, label("Gaussian product, %zu centres", centres).text);
+  if (!is_wanted(name.text, trial->resource)) return;
+  Product with[] = {make_gaussian(open_with_budget(trial), n, centres, true),
+                    make_gaussian(open_context(trial->resource), n, centres, false)};
   Side sides[] = {{.name = "streamed", .run = run_gaussian, .state = &with[0]},
                   {.name = "all resident", .run = run_gaussian, .state = &with[1]}};
-  const Label work = name_work(trial, label("Gaussian product, %zu centres", centres).text);
-  race(work.text, trial->schedule, sides, COUNT_OF(sides));
+  race(name.text, trial->schedule, sides, COUNT_OF(sides));
   check_gaussians(with);
   for (int i = 0; i < 2; i++) {
     check(mirrored_array_destroy(with[i].result));
@@ -128,7 +130,8 @@ void compare_streamed_product(const Trial *trial, size_t centres) {
   }
   close_within_budget(trial, with[0].context);
   check(mirrored_context_destroy(with[1].context));
-  report_speed(work.text, &sides[0], &sides[1], trial->is_tiny ? NO_TARGET : 0.9);
+  report_speed(on_device(gaussian_work(name.text, n, centres, DIMENSIONS), trial->resource),
+               &sides[0], &sides[1], 0.9);
 }
 
 /* ---- axpy ---- */
@@ -167,11 +170,13 @@ void compare_streamed_axpy(const Trial *trial, Side raw_copies) {
   with.x = random_floats(with.context, count, 1, 0);
   with.y = random_floats(with.context, count, 1, 1);
   Side sides[] = {{.name = "streamed", .run = run_axpy, .state = &with}, raw_copies};
-  const Label work = name_work(trial, "axpy");
-  race(work.text, trial->schedule, sides, COUNT_OF(sides));
+  const Label name = streamed_name(trial, "axpy");
+  race(name.text, trial->schedule, sides, COUNT_OF(sides));
   check_axpy(&with);
   check(mirrored_array_destroy(with.x));
   check(mirrored_array_destroy(with.y));
   close_within_budget(trial, with.context);
-  report_speed(work.text, &sides[0], &sides[1], trial->is_tiny ? NO_TARGET : 0.8);
+  const Work work = {
+      .name = name.text, .device = trial->resource, .bytes = 1.5 * (double)trial->bytes};
+  report_speed(work, &sides[0], &sides[1], 0.8);
 }

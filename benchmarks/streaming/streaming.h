@@ -10,8 +10,10 @@ typedef struct {
   const char *resource;
   size_t bytes; /* of the data, at least */
   Schedule schedule;
-  bool is_tiny; /* it only checks the results */
 } Trial;
+
+/* Such as "axpy, 256 MB through 32". */
+Label streamed_name(const Trial *trial, const char *what);
 
 /* A Gaussian product with so many centres, against the same with everything resident. */
 void compare_streamed_product(const Trial *trial, size_t centres);

@@ -5,7 +5,7 @@
 #include "heap.h"
 #include "tiny.h"
 
-enum { RUNS = 10000 };
+#define RUNS ((int)scaled(10000))
 
 static double run_loop(void *tiny) {
   double start = now();
@@ -28,37 +28,39 @@ static void prepare(TinyLoop *loop, MirroredContext *context) {
   tiny_loop_run_and_wait(loop, 1);
 }
 
-static void report_allocations(const char *device, TinyLoop *loop) {
+static void report_allocations(Work work, TinyLoop *loop) {
   heap_count_start();
   tiny_loop_run_and_wait(loop, RUNS);
   HeapCount count = heap_count_stop();
   fprintf(stderr, "  %s: %" PRIu64 " heap allocations by Mirrored, %" PRIu64 " by the driver\n",
-          device, count.by_mirrored, count.by_others);
-  report_count(label("heap allocations in 10,000 runs, %s", device).text, count.by_mirrored, NULL,
-               0);
+          work.device, count.by_mirrored, count.by_others);
+  report_count(with_detail(work, "heap allocations in all"), count.by_mirrored, NULL, 0);
+}
+
+static void compare(Work work, TinyKernel *kernel, double at_most) {
+  if (!is_wanted(work.name, work.device)) return;
+  MirroredContext *context = open_context(work.device);
+  TinyLoop loop;
+  prepare(&loop, context);
+  Side sides[] = {{.name = "Mirrored", .run = run_loop, .state = &loop},
+                  {.name = "raw OpenCL enqueue", .run = run_kernel, .state = kernel}};
+  race(work.device, (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 1}, sides,
+       COUNT_OF(sides));
+  report_time(work, &sides[0], &sides[1], at_most);
+  report_allocations(work, &loop);
+  tiny_loop_close(&loop);
+  mirrored_context_destroy(context);
 }
 
 int main(void) {
-  MirroredContext *opencl = open_context("opencl,zero_copy=off");
-  MirroredContext *host = open_context("host");
-  TinyLoop loop, host_loop;
+  const Label name = label("one of %d runs of a tiny loop", RUNS);
+  if (!is_wanted(name.text, NULL)) return 0;
+  MirroredContext *opencl = open_context("opencl");
   TinyKernel kernel;
-  prepare(&loop, opencl);
-  prepare(&host_loop, host);
   tiny_kernel_open(&kernel, opencl);
   tiny_kernel_prepare(&kernel);
-
-  const char *work = "one of 10,000 runs of a tiny loop, OpenCL";
-  Side sides[] = {{.name = "Mirrored", .run = run_loop, .state = &loop},
-                  {.name = "raw enqueue", .run = run_kernel, .state = &kernel}};
-  race(work, (Schedule){.rounds = 21, .untimed_runs = 1, .timed_runs = 1}, sides, COUNT_OF(sides));
-
-  report_time(work, &sides[0], &sides[1], 1.3);
-  report_allocations("OpenCL", &loop);
-  report_allocations("host", &host_loop);
-  tiny_loop_close(&loop);
-  tiny_loop_close(&host_loop);
+  compare((Work){.name = name.text, .device = "host"}, &kernel, NO_TARGET);
+  compare((Work){.name = name.text, .device = SEPARATE_MEMORY}, &kernel, 1.3);
   tiny_kernel_close(&kernel);
   mirrored_context_destroy(opencl);
-  mirrored_context_destroy(host);
 }

@@ -29,10 +29,11 @@ static double start_kernel(const MirroredContext *context) {
   return seconds;
 }
 
-/* Prints the seconds, then how many kernels Mirrored compiled. */
+/* side is a resource, or "raw". Prints the seconds, then how many kernels Mirrored compiled. */
 static void be_child(const char *side) {
-  MirroredContext *context = open_context("opencl");
-  printf("%.9f\n", strcmp(side, "mirrored") == 0 ? start_loop(context) : start_kernel(context));
+  const bool is_raw = strcmp(side, "raw") == 0;
+  MirroredContext *context = open_context(is_raw ? "opencl" : side);
+  printf("%.9f\n", is_raw ? start_kernel(context) : start_loop(context));
   printf("%zu\n", (size_t)mirrored_context_counter(context, MIRRORED_KERNEL_BUILDS));
   mirrored_context_destroy(context);
 }
@@ -56,15 +57,23 @@ int main(int argc, char **argv) {
     be_child(argv[1]);
     return 0;
   }
-  Starts ours = {.side = "mirrored"}, theirs = {.side = "raw"};
-  run_child(&ours); /* these two warm the caches */
-  run_child(&theirs);
-  ours.builds = 0;
-
-  const char *work = "source to first result, warm cache, OpenCL";
-  Side sides[] = {{.name = "Mirrored", .run = run_child, .state = &ours},
-                  {.name = "build from source", .run = run_child, .state = &theirs}};
-  race(work, (Schedule){.rounds = 11, .timed_runs = 1}, sides, COUNT_OF(sides));
-  report_speed(work, &sides[0], &sides[1], 20);
-  report_count("kernels compiled in those starts", ours.builds, NULL, 0);
+  enum { HOST, OPENCL, RAW, SIDES };
+  const Work work = {.name = "source to first result, warm cache"};
+  if (!is_wanted(work.name, NULL)) return 0;
+  Starts starts[SIDES] = {{.side = "host"}, {.side = "opencl"}, {.side = "raw"}};
+  Side sides[SIDES];
+  for (int i = 0; i < SIDES; i++) {
+    sides[i] =
+        (Side){.name = i == RAW ? "OpenCL build from source" : starts[i].side, .state = &starts[i]};
+    if (i != RAW && !is_wanted(work.name, starts[i].side)) continue;
+    sides[i].run = run_child;
+    run_child(&starts[i]); /* warms the caches */
+    starts[i].builds = 0;
+  }
+  race(work.name, (Schedule){.rounds = 11, .timed_runs = 1}, sides, SIDES);
+  for (int i = 0; i < RAW; i++) {
+    const Work ours = on_device(work, starts[i].side);
+    report_speed(ours, &sides[i], &sides[RAW], 20);
+    report_count(with_detail(ours, "kernels compiled"), starts[i].builds, NULL, 0);
+  }
 }

@@ -66,8 +66,8 @@ class Script(DoubleTest):
         peers |= {"raw copies": 1, "all resident": 1}
         self.assertEqual({peer: sum(peer in row for row in rows) for peer in peers}, peers)
         for row in rows:
-            self.assertIn("times mean nothing", row)
-            self.assertRegex(row, r"\| NOT MEASURED \|$" if "CuPy" in row else r"\| +\|$")
+            verdict = "NOT MEASURED" if "CuPy" in row else "small: means nothing"
+            self.assertRegex(row, rf"\| {verdict} +\|$")
 
     def test_a_device_that_fails_the_check_is_not_measured(self):
         result = self.run_script("--tiny", CUDA_DOUBLE_FAIL="cuMemcpyDtoHAsync_v2:1:999")
@@ -95,7 +95,7 @@ class Benchmarks(DoubleTest):
         result = self.run_program("BENCH_GPU", "--tiny")
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("Its times mean nothing", result.stderr)
-        self.assertEqual(len(re.findall(r"\tCuPy: [\d.]+ \w*s\t", result.stdout)), 6)
+        self.assertEqual(len(re.findall(r'"CuPy", "peer": \[\d', result.stdout)), 6)
 
     def test_a_wrong_result_stops_them(self):
         self.write("cupy.py", CUPY_STAND_IN + "\ndef dot(x, y): return x.sum()\n")
