@@ -6,6 +6,7 @@ install_headers(
   'mirrored/assembly.h',
   'mirrored/compilation.h',
   'mirrored/context.h',
+  'mirrored/dlpack.h',
   'mirrored/export.h',
   'mirrored/expression.h',
   'mirrored/halo.h',

@@ -1,7 +1,7 @@
 # Each layer adds its files to library_sources, and its device code to library_texts.
 library_sources = backend_sources
 library_texts = backend_texts
-layers = ['base', 'backend', 'device', 'array', 'launch', 'algebra', 'kernel', 'mesh', 'sparse', 'parloop', 'stream']
+layers = ['base', 'backend', 'device', 'array', 'launch', 'algebra', 'kernel', 'dlpack', 'mesh', 'sparse', 'parloop', 'stream']
 foreach layer : layers
   subdir(layer)
 endforeach

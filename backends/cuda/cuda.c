@@ -230,6 +230,7 @@ const Backend cuda_backend = {
     .tick = cuda_tick,
     .read_times = cuda_read_times,
     .follow = cuda_follow,
+    .order = cuda_order,
     .wait = cuda_wait,
     .finish = cuda_finish,
     .retain = cuda_retain,

@@ -89,6 +89,7 @@ MirroredStatus cuda_zero(Device *device, void *buffer, size_t offset, size_t byt
 MirroredStatus cuda_mark(Device *device, Fence **done);
 MirroredStatus cuda_tick(Device *device, Fence **done);
 MirroredStatus cuda_follow(Device *device, Fence *fence);
+MirroredStatus cuda_order(Device *device, void *queue, Order order);
 MirroredStatus cuda_wait(Device *device, Fence *fence);
 MirroredStatus cuda_finish(Device *device);
 void cuda_retain(Fence *fence);

@@ -62,6 +62,7 @@ enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
   X(context_push, cuCtxPushCurrent_v2, CudaContext)                                         \
   X(context_pop, cuCtxPopCurrent_v2, CudaContext *)                                         \
   X(context_device, cuCtxGetDevice, int *)                                                  \
+  X(context_finish, cuCtxSynchronize, void)                                                 \
   X(stream_create, cuStreamCreate, CudaStream *, unsigned)                                  \
   X(stream_destroy, cuStreamDestroy_v2, CudaStream)                                         \
   X(stream_context, cuStreamGetCtx, CudaStream, CudaContext *)                              \

@@ -135,6 +135,32 @@ MirroredStatus cuda_follow(Device *device, Fence *fence) {
       driver_check(driver.stream_follow(cuda->compute, fence->event, 0), "cuStreamWaitEvent"));
 }
 
+/* Only the legacy stream is sure to be there at the last. Any other's work is among the context's.
+ */
+static MirroredStatus order_streams(Cuda *cuda, CudaStream stream, Order order) {
+  if (order == ORDER_AFTER_LAST && (uintptr_t)stream != STREAM_LEGACY)
+    return check_wait(driver.context_finish());
+  CudaContext context = NULL;
+  if ((uintptr_t)stream > STREAM_PER_THREAD &&
+      (driver.stream_context(stream, &context) != RESULT_SUCCESS || context != cuda->context))
+    return FAIL_ARGUMENT("the stream is not a CUstream of the context's CUcontext");
+  CudaStream first = order == ORDER_BEFORE ? cuda->compute : stream;
+  CudaStream second = order == ORDER_BEFORE ? stream : cuda->compute;
+  Fence *fence = NULL;
+  TRY(cuda_submit(cuda, first, NULL, NULL, &fence));
+  if (!fence) return MIRRORED_OK;
+  CudaResult result = driver.stream_follow(second, fence->event, 0);
+  cuda_release(fence);
+  return result == RESULT_SUCCESS ? MIRRORED_OK : check_wait(driver.stream_finish(first));
+}
+
+MirroredStatus cuda_order(Device *device, void *queue, Order order) {
+  Cuda *cuda = (Cuda *)device;
+  if (queue == cuda->compute) return MIRRORED_OK;
+  TRY(cuda_enter(cuda));
+  return cuda_leave(order_streams(cuda, queue, order));
+}
+
 /* ---- Waiting ---- */
 
 MirroredStatus cuda_wait(Device *device, Fence *fence) {

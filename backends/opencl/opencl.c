@@ -123,6 +123,7 @@ const Backend opencl_backend = {
     .tick = opencl_tick,
     .read_times = opencl_read_times,
     .follow = opencl_follow,
+    .order = opencl_order,
     .wait = opencl_wait,
     .finish = opencl_finish,
     .retain = opencl_retain,

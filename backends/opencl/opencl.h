@@ -66,6 +66,7 @@ MirroredStatus opencl_copy(Device *device, const Copy *copy, Fence **done);
 MirroredStatus opencl_zero(Device *device, void *buffer, size_t offset, size_t bytes, Fence **done);
 MirroredStatus opencl_mark(Device *device, Fence **done);
 MirroredStatus opencl_follow(Device *device, Fence *fence);
+MirroredStatus opencl_order(Device *device, void *queue, Order order);
 MirroredStatus opencl_wait(Device *device, Fence *fence);
 MirroredStatus opencl_finish(Device *device);
 void opencl_retain(Fence *fence);

@@ -78,6 +78,23 @@ MirroredStatus opencl_follow(Device *device, Fence *fence) {
                       "clEnqueueBarrierWithWaitList");
 }
 
+MirroredStatus opencl_order(Device *device, void *queue, Order order) {
+  OpenCL *opencl = (OpenCL *)device;
+  if (queue == opencl->compute) return MIRRORED_OK;
+  cl_context context = NULL;
+  if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
+      context != opencl->context)
+    return FAIL_ARGUMENT("the stream is not a cl_command_queue of the context's cl_context");
+  cl_command_queue first = order == ORDER_BEFORE ? opencl->compute : queue;
+  cl_command_queue second = order == ORDER_BEFORE ? queue : opencl->compute;
+  cl_event event = NULL;
+  cl_int error = clEnqueueMarkerWithWaitList(first, 0, NULL, &event);
+  if (!error) error = clFlush(first);
+  if (!error) error = clEnqueueBarrierWithWaitList(second, 1, &event, NULL);
+  if (event) clReleaseEvent(event);
+  return error ? note_fault(opencl, clFinish(first)) : MIRRORED_OK;
+}
+
 MirroredStatus opencl_wait(Device *device, Fence *fence) {
   OpenCL *opencl = (OpenCL *)device;
   cl_event event = (cl_event)fence;

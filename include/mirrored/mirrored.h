@@ -16,6 +16,7 @@
 #include <mirrored/assembly.h>
 #include <mirrored/compilation.h>
 #include <mirrored/context.h>
+#include <mirrored/dlpack.h>
 #include <mirrored/expression.h>
 #include <mirrored/halo.h>
 #include <mirrored/iteration.h>

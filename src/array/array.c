@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "array/history.h"
+#include "array/lease.h"
 #include "base/trace.h"
 #include "device/census.h"
 
@@ -161,6 +162,10 @@ void array_release_part(MirroredArray *part) {
   mirrored_array_destroy(part);
 }
 
+void array_abandon(MirroredArray *array) {
+  free_handle(array);
+}
+
 MirroredStatus mirrored_array_destroy(MirroredArray *array) {
   if (!array) return MIRRORED_OK;
   if (array->role == ARRAY_PART && array->references == 1)
@@ -168,9 +173,12 @@ MirroredStatus mirrored_array_destroy(MirroredArray *array) {
         "array \"%s\" belongs to a Dat, a map, a matrix or a block; destroy that instead",
         array_label(array));
   if (!references_drop(&array->references)) return MIRRORED_OK;
-  if (array->role == ARRAY_BASE && array->span.storage->borrowed) {
+  Storage *storage = array->span.storage;
+  bool is_leased = lease_is_foreign(storage);
+  if (is_leased || (array->role == ARRAY_BASE && storage->borrowed)) {
     MirroredStatus status =
-        TRACED(OPERATION, __func__, NULL, storage_end_borrow(array->span.storage));
+        TRACED(OPERATION, __func__, NULL,
+               is_leased ? lease_prepare_end(storage) : storage_end_borrow(storage));
     if (status != MIRRORED_OK) {
       references_add(&array->references);
       return array_status(array, status);

@@ -39,6 +39,10 @@ MirroredStatus array_create_table(MirroredContext *context, MirroredType type, i
 /* Drops the owner's reference to an ARRAY_PART. NULL is fine. */
 void array_release_part(MirroredArray *part);
 
+/* Destroys the only user of borrowed memory that it did not write, once its work is over. Unlike
+ * mirrored_array_destroy, it cannot fail. */
+void array_abandon(MirroredArray *array);
+
 static inline MirroredContext *array_context(const MirroredArray *array) {
   return array->span.storage->context;
 }

@@ -166,6 +166,17 @@ MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold) {
   return refresh(storage, hold, hold->side | STATE_ZERO);
 }
 
+MirroredStatus coherence_deliver(Storage *storage, MirroredSide side, Range range) {
+  if (side == MIRRORED_HOST) wait_for_host(storage);
+  TRY(refresh(storage, &(Hold){.range = range, .side = side}, side));
+  if (side == MIRRORED_HOST) {
+    wait_for_host(storage);
+  } else {
+    TRY(block_follow_copies(storage_block(storage, MIRRORED_DEVICE)));
+  }
+  return check_not_lost(storage, range);
+}
+
 /* ---- Writes ---- */
 
 static void set_state(Storage *storage, Range range, State state) {
@@ -221,6 +232,7 @@ MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
 }
 
 void coherence_discard(Storage *storage, Range range) {
+  if (storage->lease) return;
   if (storage->history) history_note_discard(storage, range);
   Run run = availability_run(&storage->availability, range);
   if (ranges_equal(run.range, range) && (run.state & STATE_ZERO)) return;
@@ -260,4 +272,18 @@ MirroredStatus coherence_move(Storage *storage, const Hold *hold) {
   TRY(check_guard(storage, hold));
   TRY(coherence_prefetch(storage, hold));
   return forget(storage, side_other(hold->side), hold->range);
+}
+
+/* With no memory to split a range, all of the storage can still be given one state. */
+void coherence_keep_only(Storage *storage, MirroredSide side, Range range) {
+  State state = storage_sides(storage, side);
+  Run run = availability_run(&storage->availability, range);
+  if (ranges_equal(run.range, range) && run.state == state) return;
+  if (reserve(storage, range) != MIRRORED_OK) {
+    range = storage_range(storage);
+    if (storage->hold_count > 1 || !(availability_sides(&storage->availability, range) & side))
+      return;
+  }
+  set_state(storage, range, state);
+  if (storage->history && !storage->one_buffer) history_note_drop(storage, side_other(side), range);
 }

@@ -33,7 +33,7 @@ bool coherence_abandon(Storage *storage, const Hold *hold);
 MirroredStatus coherence_zero(Storage *storage, const Hold *hold);
 
 /* Needs no hold, but none may overlap the range: its values no longer matter. They become known
- * zeros, unless there is no memory to note that. It is not a write. */
+ * zeros, unless there is no memory to note that, or a lease. It is not a write. */
 void coherence_discard(Storage *storage, Range range);
 
 /* Needs no hold: gives the side its block, if it has none. On MEMORY, see residents_should_retry.
@@ -45,6 +45,14 @@ MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold);
 
 /* Starts the copies to the hold's side, and marks the other as stale. Not for one buffer. */
 MirroredStatus coherence_move(Storage *storage, const Hold *hold);
+
+/* Makes the range current on a side that has its block, whatever is forbidden, as for a pointer
+ * that reads it. On the host it also waits for all other work on that block. */
+MirroredStatus coherence_deliver(Storage *storage, MirroredSide side, Range range);
+
+/* The range is current on that side: forgets all else that is known of it, even that it is zeros.
+ */
+void coherence_keep_only(Storage *storage, MirroredSide side, Range range);
 
 /* Whether a host pointer to any part of the storage has nothing to prepare and no state to change.
  * It is the usual case in a solver, and worth a short cut. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "array/array.h"
+#include "array/lease.h"
 #include "base/pages.h"
 
 enum { POISON = 0xFF };
@@ -36,8 +37,9 @@ static void protect_block(const Storage *storage, MirroredSide side, PageAccess 
 static void protect_as_held(const Storage *storage, MirroredSide side, Range range) {
   for (Range pages = pages_of(storage, range); !range_is_empty(pages);) {
     Range alike = pages;
-    PageAccess access =
-        side == MIRRORED_HOST && storage->keeps_host_open ? PAGES_WRITABLE : PAGES_CLOSED;
+    bool stays_open =
+        (side == MIRRORED_HOST && storage->keeps_host_open) || lease_has_home(storage, side);
+    PageAccess access = stays_open ? PAGES_WRITABLE : PAGES_CLOSED;
     for (size_t i = 0; i < storage->hold_count; i++) {
       const Hold *hold = &storage->holds[i];
       Range held = pages_of(storage, hold->range);
@@ -69,6 +71,10 @@ void guard_start(Storage *storage, MirroredSide side) {
 
 void guard_stop(Storage *storage, MirroredSide side) {
   protect_block(storage, side, PAGES_CLOSED);
+  guard_unwatch(storage, side);
+}
+
+void guard_unwatch(Storage *storage, MirroredSide side) {
   free(storage->shadows[side_index(side)]);
   storage->shadows[side_index(side)] = NULL;
 }

@@ -14,8 +14,9 @@
 void guard_start(Storage *storage, MirroredSide side);
 void guard_stop(Storage *storage, MirroredSide side);
 
-/* Starts to watch a block that is the application's. */
+/* Start and stop watching a block that is the application's. The second takes any storage. */
 MirroredStatus guard_watch(Storage *storage, MirroredSide side);
+void guard_unwatch(Storage *storage, MirroredSide side);
 
 /* ARGUMENT, once, if watched bytes have changed. No writable pointer overlaps range. */
 MirroredStatus guard_check(Storage *storage, Range range);

@@ -19,7 +19,8 @@ static bool is_inside(const void *operation) {
   return enclosure != NULL;
 }
 
-static MirroredStatus check_permitted(const Storage *storage, const Hold *hold) {
+static MirroredStatus check_permitted(Storage *storage, const Hold *hold) {
+  if (storage->permits == PERMITS_LEASED) return lease_admit(storage, hold);
   if (storage->permits == PERMITS_NOTHING)
     return FAIL_ARGUMENT("it was part of a block, whose function has returned");
   if (hold_writes(hold) || (hold->evicts & MIRRORED_HOST))

@@ -6,6 +6,7 @@
 #define ARRAY_HOLD_H
 
 #include "array/guard.h"
+#include "array/lease.h"
 
 static inline bool hold_writes(const Hold *hold) {
   return hold->access != MIRRORED_READ;
@@ -49,8 +50,9 @@ static inline Hold *hold_find(const Storage *storage, uint64_t ticket) {
   return NULL;
 }
 
-/* found is from hold_find. Follow with storage_unlock. */
+/* found is from hold_find. Follow with storage_unlock. Under a lease it may unlock meanwhile. */
 static inline void hold_remove(Storage *storage, Hold *found) {
+  if (storage->permits == PERMITS_LEASED) found = lease_settle(storage, found);
   if (storage->is_guarded) guard_unhold(storage, found);
   const Hold *last = &storage->holds[--storage->hold_count];
   if (found != last) *found = *last;

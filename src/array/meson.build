@@ -11,6 +11,7 @@ library_sources += files(
   'history.c',
   'hold.c',
   'labels.c',
+  'lease.c',
   'passages.c',
   'pointer.c',
   'residents.c',

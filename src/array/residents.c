@@ -64,7 +64,9 @@ static bool lets_device_go(const Storage *storage, const Hold *hold) {
 }
 
 bool storage_is_anchored(const Storage *storage) {
-  if (storage->pins || (storage->borrowed & MIRRORED_DEVICE)) return true;
+  if (storage->pins || (storage->borrowed & MIRRORED_DEVICE) ||
+      lease_has_home(storage, MIRRORED_DEVICE))
+    return true;
   for (size_t i = 0; i < storage->hold_count; i++) {
     const Hold *hold = &storage->holds[i];
     if (!lets_device_go(storage, hold) && (!hold->operation || hold_is_own(hold))) return true;

@@ -5,6 +5,7 @@
 
 #include "array/guard.h"
 #include "array/history.h"
+#include "array/lease.h"
 #include "array/residents.h"
 
 /* A copy of a pointer may be released when its storage, and even its context, is gone. So that it
@@ -106,6 +107,8 @@ MirroredStatus storage_take_host_block(const Storage *storage, Block **block) {
 
 void storage_destroy(Storage *storage) {
   MirroredContext *context = storage->context;
+  Lease *lease = storage->lease;
+  if (lease) lease_end(storage);
   residents_dismiss(storage);
   block_release(storage_swap_block(storage, MIRRORED_HOST, NULL));
   availability_free(&storage->availability);
@@ -115,4 +118,5 @@ void storage_destroy(Storage *storage) {
   add_spare(storage);
   context->storages--;
   mirrored_context_destroy(context);
+  lease_free(lease);
 }

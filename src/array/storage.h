@@ -16,7 +16,7 @@ typedef enum {
   STANDING_WINDOW,
 } Standing;
 
-typedef enum { PERMITS_ALL, PERMITS_READING, PERMITS_NOTHING } Permits;
+typedef enum { PERMITS_ALL, PERMITS_READING, PERMITS_NOTHING, PERMITS_LEASED } Permits;
 
 typedef struct {
   Range range;
@@ -34,6 +34,7 @@ enum { FIRST_HOLDS = 3 };
 
 typedef struct Ghosts Ghosts;
 typedef struct History History;
+typedef struct Lease Lease;
 
 typedef struct Storage {
   Lock lock;
@@ -55,7 +56,8 @@ typedef struct Storage {
   Range lost; /* covers all that a failed device should have sent, and all that is half written */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   bool keeps_host_open;   /* see guard.h */
-  Permits permits;        /* of a window */
+  Permits permits;        /* of a window, or under a lease */
+  Lease *_Atomic lease;   /* see lease.h; it is set once, and may be read without the lock */
   size_t pins;
   char *shadows[2];
   Ghosts *ghosts;           /* a list; see ghosts.h */

@@ -183,6 +183,14 @@ typedef enum { PAGES_CLOSED, PAGES_READABLE, PAGES_WRITABLE } PageAccess;
 
 typedef enum { READING_KNOWN, READING_PENDING, READING_UNKNOWN } Reading;
 
+/* How the compute queue stands to another queue, from now on. */
+typedef enum {
+  ORDER_BEFORE,     /* the other's later work waits for all that is on the compute queue */
+  ORDER_AFTER,      /* the reverse */
+  ORDER_AFTER_LAST, /* likewise, but a CUDA stream may have been destroyed, or be another thread's
+                     */
+} Order;
+
 struct Backend {
   const char *name;
   /* With no device: UNAVAILABLE, and the reason. */
@@ -239,6 +247,8 @@ struct Backend {
   Reading (*read_times)(Device *device, Fence *fence, Interval *when);
   /* Holds back later work on the compute queue until fence is passed. */
   MirroredStatus (*follow)(Device *device, Fence *fence);
+  /* Optional: queue is one of the application's, on this device, and is not NULL. */
+  MirroredStatus (*order)(Device *device, void *queue, Order order);
   /* Once work has failed, this and all later work give DEVICE. */
   MirroredStatus (*wait)(Device *device, Fence *fence);
   MirroredStatus (*finish)(Device *device);

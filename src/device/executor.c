@@ -116,3 +116,10 @@ MirroredStatus executor_tick(Executor *executor, Stamp *stamp) {
   if (!executor_is_asynchronous(executor)) return MIRRORED_OK;
   return executor_queue(executor, enqueue_tick, NULL, stamp);
 }
+
+MirroredStatus executor_order(Executor *executor, void *queue, Order order) {
+  if (!queue) return MIRRORED_OK;
+  const Backend *backend = executor->device->backend;
+  if (!backend->order) return FAIL_ARGUMENT("this device has no streams; pass NULL");
+  return backend->order(executor->device, queue, order);
+}

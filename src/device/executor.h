@@ -50,6 +50,9 @@ MirroredStatus executor_zero(Executor *executor, void *buffer, size_t offset, si
 MirroredStatus executor_mark(Executor *executor, Stamp *stamp);
 MirroredStatus executor_tick(Executor *executor, Stamp *stamp);
 
+/* As the backend's order(). NULL stands for the compute queue itself. */
+MirroredStatus executor_order(Executor *executor, void *queue, Order order);
+
 /* As executor_enqueue, but the journal does not hear of it. */
 MirroredStatus executor_queue(Executor *executor, Enqueue enqueue, const void *work, Stamp *stamp);
 

@@ -22,6 +22,7 @@ test_programs += {
     'algebra.c',
     'arrays.c',
     'cuda.c',
+    'dlpack.c',
     'half_way.c',
     'kernels.c',
     'loops.c',
