@@ -47,17 +47,17 @@ MIRRORED_API MirroredScalar mirrored_scalar_array(MirroredArray *array);
 /* Sets every element. A fill with the number zero only records that the range is zero. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_fill(MirroredScalar value, MirroredArray *x);
 
-/* y = x [algebra] */
+/* y = x. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_copy(MirroredArray *x, MirroredArray *y);
 
 /* y = x between any two types, as C converts; a real number saturates in an integer type, where NaN
  * gives 0. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_cast(MirroredArray *x, MirroredArray *y);
 
-/* x = a x [algebra] */
+/* x = a x. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_scale(MirroredScalar a, MirroredArray *x);
 
-/* y = a x + y [algebra] */
+/* y = a x + y. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_axpy(MirroredScalar a, MirroredArray *x,
                                                 MirroredArray *y);
 
@@ -65,7 +65,7 @@ MIRRORED_API MirroredStatus mirrored_array_axpy(MirroredScalar a, MirroredArray 
 MIRRORED_API MirroredStatus mirrored_array_axpby(MirroredScalar a, MirroredArray *x,
                                                  MirroredScalar b, MirroredArray *y);
 
-/* z = a x + b y + c z [algebra] */
+/* z = a x + b y + c z. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_axpbypcz(MirroredScalar a, MirroredArray *x,
                                                     MirroredScalar b, MirroredArray *y,
                                                     MirroredScalar c, MirroredArray *z);
@@ -81,7 +81,7 @@ typedef enum {
   MIRRORED_UNARY_LOG,
 } MirroredUnary;
 
-/* y = op(x) [algebra] */
+/* y = op(x). [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_unary(MirroredUnary op, MirroredArray *x,
                                                  MirroredArray *y);
 
@@ -95,7 +95,7 @@ typedef enum {
   MIRRORED_BINARY_MAX,
 } MirroredBinary;
 
-/* z = x op y [algebra] */
+/* z = x op y. [algebra] */
 MIRRORED_API MirroredStatus mirrored_array_binary(MirroredBinary op, MirroredArray *x,
                                                   MirroredArray *y, MirroredArray *z);
 

@@ -90,8 +90,8 @@ MIRRORED_API MirroredStatus mirrored_array_reshape(MirroredArray *base, int ndim
 MIRRORED_API MirroredStatus mirrored_array_retain(MirroredArray *array);
 
 /* The last destroy of a handle that borrows copies what is stale in the borrowed memory, and to the
- * host what its other users need. If that fails, the reference stays yours. Otherwise it copies
- * nothing, and fails only for an array that belongs to another object.
+ * host what its other users need; likewise for the last user of a DLPack tensor's memory. If that
+ * fails, the reference stays yours. Otherwise it fails only for an array that belongs to an object.
  * [releases | access errors | as above | local] */
 MIRRORED_API MirroredStatus mirrored_array_destroy(MirroredArray *array);
 
@@ -135,7 +135,7 @@ MIRRORED_API uint64_t mirrored_array_version(const MirroredArray *array);
  * write every element. Read pointers may overlap each other; any other overlap gives BUSY. A host
  * pointer is usable on return, a device pointer on the context's queue. The addresses and buffer of
  * an empty array may be NULL. Give it back with mirrored_pointer_release.
- * [shares array | access errors | as above | local write] */
+ * [shares array | access errors | acquired | local write] */
 MIRRORED_API MirroredStatus mirrored_array_acquire(MirroredArray *array, MirroredSide side,
                                                    MirroredAccess access, MirroredPointer *pointer);
 

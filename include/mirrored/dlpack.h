@@ -25,13 +25,13 @@ MIRRORED_API MirroredStatus mirrored_context_dlpack_device(const MirroredContext
  * even after the array and the context are destroyed. MIRRORED_READ sets the read-only flag. stream
  * waits for the work queued so far, and later work waits for what is on stream when the deleter
  * runs. An OpenCL queue must last until then; a CUDA stream need not.
- * [as above, shares array | access errors | array to side | local write] */
+ * [as above, shares array | access errors | acquired | local write] */
 MIRRORED_API MirroredStatus mirrored_array_to_dlpack(MirroredArray *array, MirroredSide side,
                                                      MirroredAccess access, void *stream,
                                                      struct DLManagedTensorVersioned **tensor);
 
 /* The same for DLPack before 1.0, which has no read-only flag: MIRRORED_READ is ARGUMENT.
- * [as above, shares array | access errors | array to side | local write] */
+ * [as above, shares array | access errors | acquired | local write] */
 MIRRORED_API MirroredStatus mirrored_array_to_dlpack_legacy(MirroredArray *array, MirroredSide side,
                                                             MirroredAccess access, void *stream,
                                                             struct DLManagedTensor **tensor);
@@ -68,7 +68,7 @@ MIRRORED_API MirroredStatus mirrored_array_from_dlpack_legacy(MirroredContext *c
  * device side of the array's storage stays where it is, may be used on stream with no pointer held,
  * and is shared as an imported tensor's memory is. This cannot be undone. A storage that is already
  * shared keeps its stream, and one that borrows memory, or has a tensor's on the host, is refused.
- * [keeps nothing | access errors | array to device | local] */
+ * [keeps nothing | access errors | storage to device | local] */
 MIRRORED_API MirroredStatus mirrored_array_expose(MirroredArray *array, void *stream);
 
 /* Whether its memory is a read-only tensor's, so that every write is ARGUMENT.

@@ -37,6 +37,8 @@ COPIES = {
     "P to device": "What is stale of {} goes to the device.",
     "P to active": "What is stale of {} goes to the active side.",
     "P to side": "What is stale of {} goes to `side`.",
+    "acquired": "What is stale of `array` goes to `side`, unless `access` is WRITE.",
+    "storage to device": "What is stale of all of its storage goes to the device.",
     "inputs": "What it reads, or writes only in part, goes to the active side where it is stale.",
     "blocks": "Data that does not fit on the device goes there in blocks, and results come back.",
     "other devices": "What other contexts work on goes to their devices through the host.",
