@@ -7,6 +7,7 @@ install_subdir(
   install_tag: 'python-runtime',
   exclude_directories: '__pycache__',
 )
+install_subdir('../include/mirrored', install_dir: package_folder / 'include', install_tag: 'python-runtime')
 
 # A wheel holds no links, so the package has the library under the name that the loader asks for.
 package_library = shared_library(

@@ -1,6 +1,7 @@
 """Arrays that live on a host and a device at once, and parallel loops over them."""
 
 from . import _native
+from ._paths import get_include, get_library
 from .access import INC, MAX, MIN, READ, RW, WRITE, Access
 from .arguments import Argument, Index
 from .array import Array, asarray, zeros
@@ -87,6 +88,8 @@ __all__ = [
     "compile_form",
     "default_context",
     "forbid_copies",
+    "get_include",
+    "get_library",
     "offloading",
     "par_loop",
     "parloop",

@@ -13,7 +13,8 @@ from __future__ import annotations
 import inspect
 import sys
 import weakref
-from types import FrameType
+from collections.abc import Container, Iterator
+from types import FrameType, TracebackType
 from typing import Any
 
 import numpy as np
@@ -59,11 +60,11 @@ def host_view(array: Handle, access: int) -> NDArray[Any]:
 def _named_views(frame: FrameType, root: object, seen: set[int]) -> list[NDArray[Any]]:
     """The views of root in a frame's variables, once for each variable."""
 
-    def views(namespace: Any, others: tuple[str, ...] = ()) -> list[NDArray[Any]]:
+    def views(namespace: Any, names: Container[str]) -> list[NDArray[Any]]:
         return [
             value
             for name, value in list(namespace.items())
-            if type(value) is np.ndarray and value.base is root and name not in others
+            if type(value) is np.ndarray and value.base is root and name in names
         ]
 
     code, variables = frame.f_code, frame.f_locals
@@ -71,9 +72,9 @@ def _named_views(frame: FrameType, root: object, seen: set[int]) -> list[NDArray
         if type(variables) is not dict or id(variables) in seen:
             return []
         seen.add(id(variables))
-        return views(variables)
+        return views(variables, variables)
 
-    found = views(variables, code.co_freevars)  # those count in the frame that they belong to
+    found = views(variables, code.co_varnames + code.co_cellvars)  # a free one is another frame's
     # Before 3.13 this is a copy, which would keep every value alive. Python refills it on demand.
     if type(variables) is dict and sys.getrefcount(variables) <= 3:
         for name in code.co_varnames + code.co_cellvars + code.co_freevars:
@@ -83,7 +84,7 @@ def _named_views(frame: FrameType, root: object, seen: set[int]) -> list[NDArray
 
 def _close_if_only_named(named: list[NDArray[Any]]) -> None:
     """Closes each view that nothing refers to but this list, and a variable for each entry."""
-    views = {id(view): view for view in named}
+    views = {id(view): view for view in named if view.base is not None}
     entries = [id(view) for view in named]
     views[0] = np.empty(0)  # shows how many references the counting itself takes
     counts = {key: sys.getrefcount(views[key]) for key in views}
@@ -91,6 +92,19 @@ def _close_if_only_named(named: list[NDArray[Any]]) -> None:
         if key and counts[key] - counts[0] == 2 * entries.count(key):
             view.__setstate__(_CLOSED)
             view.flags.writeable = False
+
+
+def _frames(frame: FrameType | None, traceback: TracebackType | None) -> Iterator[FrameType]:
+    """Those that an exception has left, which it keeps alive, and then the stack; each once."""
+    left = []
+    while traceback is not None:
+        left.append(traceback.tb_frame)
+        traceback = traceback.tb_next
+    yield from dict.fromkeys(left)
+    while frame is not None:
+        if frame not in left:
+            yield frame
+        frame = frame.f_back
 
 
 class HostAccess:
@@ -106,14 +120,12 @@ class HostAccess:
         self._roots.append(weakref.ref(view.base))
         return view
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         root = self._roots.pop()
-        frame = sys._getframe().f_back
         named: list[NDArray[Any]] = []
         seen: set[int] = set()
-        while frame is not None and root() is not None:
-            if found := _named_views(frame, root(), seen):
-                named += found
-                del found
-                _close_if_only_named(named)
-            frame = frame.f_back
+        for frame in _frames(sys._getframe().f_back, traceback):
+            if root() is None:
+                break
+            named += _named_views(frame, root(), seen)
+            _close_if_only_named(named)

@@ -9,7 +9,20 @@ from numpy.typing import DTypeLike
 from . import errors
 from ._cffi import ffi, lib
 
-__all__ = ["Handle", "c_text", "c_type", "check", "create", "dtype_of", "ffi", "lib", "own", "text"]
+__all__ = [
+    "Handle",
+    "c_scalar",
+    "c_text",
+    "c_type",
+    "check",
+    "create",
+    "dtype_of",
+    "ffi",
+    "from_scalar",
+    "lib",
+    "own",
+    "text",
+]
 
 Handle = Any  # a cffi pointer
 
@@ -43,12 +56,18 @@ def c_text(string: str) -> bytes:
 def check(status: int) -> None:
     """Raises the exception for a status, with this thread's latest message."""
     if status:
-        raise _ERRORS.get(status, errors.Error)(text(lib.mirrored_last_error()))
+        message = text(lib.mirrored_last_error())
+        if status == lib.MIRRORED_ERROR_BUSY and "a host pointer" in message:
+            message += " (a NumPy view or memoryview of the array holds one while it exists)"
+        raise _ERRORS.get(status, errors.Error)(message)
 
 
 def own(handle: Handle, destroy: Callable[[Handle], int]) -> Handle:
     """Takes over one reference: destroy is called when the result is collected."""
-    return ffi.gc(handle, destroy)
+    # The collector finalises the objects of a cycle in any order, so another's __del__ could meet
+    # a destroyed handle. It cannot see through an ndarray, so what is behind one goes last.
+    keeper = np.frombuffer(ffi.buffer(ffi.gc(handle, destroy), 1), np.uint8)
+    return ffi.from_buffer(ffi.typeof(handle), keeper)
 
 
 def create(
@@ -81,3 +100,20 @@ def c_type(dtype: DTypeLike) -> int:
             "float64, complex64 and complex128, in the machine's byte order"
         )
     return _CODES[found]
+
+
+def c_scalar(value: Any) -> Handle:
+    """A NumPy scalar as a MirroredScalar."""
+    if value.dtype.kind == "c":
+        return lib.mirrored_scalar_complex(float(value.real), float(value.imag))
+    if value.dtype.kind == "f":
+        return lib.mirrored_scalar_real(float(value))
+    whole = int(value)
+    return lib.mirrored_scalar_integer(whole - 2**64 if whole >= 2**63 else whole)
+
+
+def from_scalar(scalar: Handle, dtype: np.dtype[Any]) -> Any:
+    """A MirroredScalar as a NumPy scalar. An integer wraps around."""
+    if dtype.kind in "iu":
+        return np.int64(scalar.integer).astype(dtype)
+    return dtype.type(complex(scalar.real, scalar.imaginary) if dtype.kind == "c" else scalar.real)

@@ -2,74 +2,243 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from . import _dispatch, _indexing, _reductions
+from ._base import ArrayBase, ShapeLike, shape_from
+from ._broadcasting import assign, warn_of_cast
 from ._lease import HostAccess
-from ._native import Handle, c_type, check, dtype_of, ffi, lib, own
+from ._native import c_text, check, lib, text
+from ._operators import Operators
+from ._reductions import Axis
 from .context import Context, resolve
 
+Side = Literal["host", "device"]
+Availability = Literal["host", "device", "both", "split"]
 
-class Array:
-    """A row-major array with a host side and a device side. `asarray` and `zeros` make one."""
+_SIDES = {"host": lib.MIRRORED_HOST, "device": lib.MIRRORED_DEVICE}
+_AVAILABILITY: dict[int, Availability] = {
+    lib.MIRRORED_ON_HOST: "host",
+    lib.MIRRORED_ON_DEVICE: "device",
+    lib.MIRRORED_ON_BOTH: "both",
+    lib.MIRRORED_SPLIT: "split",
+}
 
-    _handle: Handle
-    context: Context
-    dtype: np.dtype[Any]
-    shape: tuple[int, ...]
 
-    @classmethod
-    def _adopt(cls, handle: Handle, context: Context) -> Array:
-        """Wraps a MirroredArray *, and takes over one reference."""
-        array = cls.__new__(cls)
-        array._handle = own(handle, lib.mirrored_array_destroy)
-        array.context = context
-        array.dtype = dtype_of(lib.mirrored_array_type(handle))
-        extents = lib.mirrored_array_shape(handle)
-        array.shape = tuple(extents[i] for i in range(lib.mirrored_array_ndim(handle)))
-        return array
+def _side(side: Side) -> Any:
+    if side not in _SIDES:
+        raise ValueError(f'a side is "host" or "device", not {side!r}')
+    return _SIDES[side]
+
+
+class Array(ArrayBase, Operators):
+    """A row-major array with a host side and a device side. `asarray` and `zeros` make one.
+
+    Arithmetic and reductions follow NumPy, and run on the active side. Slices of rows are views.
+    """
+
+    # ---- Where the values are ----
+
+    @property
+    def availability(self) -> Availability:
+        """Where all of the array can be read without a copy; "split" if on neither side."""
+        return _AVAILABILITY[lib.mirrored_array_availability(self._handle)]
+
+    def prefetch(self, side: Side) -> None:
+        """Starts copying what is stale on that side, and does not wait."""
+        check(lib.mirrored_array_prefetch(self._handle, _side(side)))
+
+    def drop(self, side: Side) -> None:
+        """Gives up that side's copy, after moving to the other side whatever only it has."""
+        check(lib.mirrored_array_drop(self._handle, _side(side)))
+
+    def __repr__(self) -> str:
+        name = text(lib.mirrored_array_name(self._handle))
+        return (
+            f"<mirrored.Array {f'{name!r} ' if name else ''}shape={self.shape} dtype={self.dtype} "
+            f"context={self.context.resource} availability={self.availability}>"
+        )
+
+    # ---- The host side, as a NumPy array ----
 
     def read(self) -> AbstractContextManager[NDArray[Any]]:
-        """Gives a read-only NumPy view of the host side."""
+        """In a `with` statement, gives a read-only NumPy view of the host side.
+
+        The end of the block closes that view, and its slices, if only variables refer to them. One
+        that was kept in any other way stays valid, and until it is gone, a use of the array that
+        conflicts with it raises BusyError.
+        """
         return HostAccess(self._handle, lib.MIRRORED_READ)
 
     def write(self) -> AbstractContextManager[NDArray[Any]]:
-        """Gives a view of the host side, every element of which must be written."""
+        """As `read_write`, but it copies nothing, and you must write every element."""
         return HostAccess(self._handle, lib.MIRRORED_WRITE)
 
     def read_write(self) -> AbstractContextManager[NDArray[Any]]:
-        """Gives a writable view of the host side."""
+        """As `read`, but the view is writable, and the device side becomes stale."""
         return HostAccess(self._handle, lib.MIRRORED_READ_WRITE)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        values = np.empty(self.shape, self.dtype)
-        check(lib.mirrored_array_read(self._handle, values.nbytes, ffi.from_buffer(values)))
-        return values if dtype is None else values.astype(dtype, copy=False)
+        if copy is False:
+            raise ValueError("NumPy can only copy an Array; read() and read_write() give views")
+        values = self._load()
+        if dtype is not None and values.dtype != dtype:
+            return values.astype(dtype)
+        # Who did not ask for a copy may expect a write to reach the array.
+        values.flags.writeable = bool(copy)
+        return values
+
+    # ---- Views and copies ----
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("len() of an array with no axes")
+        return self.shape[0]
+
+    def __getitem__(self, key: object) -> Any:
+        run = _indexing.locate(self.shape, key)
+        part = self._part(run.first, run.shape)
+        return part._load()[()] if run.is_element else part
+
+    def __setitem__(self, key: object, values: ArrayLike) -> None:
+        run = _indexing.locate(self.shape, key)
+        assign(self._part(run.first, run.shape), values)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[row] for row in range(len(self)))
+
+    def __contains__(self, value: object) -> bool:
+        return value in self._load()
+
+    def reshape(self, *shape: Any) -> Array:
+        """A view with another shape, in which one extent may be -1."""
+        wanted = shape_from(shape[0] if len(shape) == 1 else shape)
+        return self._reshaped(_indexing.reshaped(self.shape, wanted))
+
+    def copy(self) -> Array:
+        """A new array with the same values, on the active side."""
+        return self._converted(self.dtype)
+
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
+        """A copy with another type. A real number saturates in an integer type; NaN gives 0."""
+        if not copy and self.dtype == np.dtype(dtype):
+            return self
+        warn_of_cast(self.dtype, np.dtype(dtype))
+        return self._converted(dtype)
+
+    def fill(self, value: complex | np.number[Any]) -> None:
+        """Sets every element, on the active side."""
+        if np.ndim(value):
+            raise ValueError(f"fill takes a number, not values of shape {np.shape(value)}")
+        assign(self, value)
+
+    def __copy__(self) -> Array:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return asarray, (self._load(),)
+
+    # ---- Numbers. Each waits, and copies only its result. ----
+
+    def sum(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
+        """The sum of all the elements. Integers are summed in 64 bits."""
+        return _reductions.total(self, axis, dtype)
+
+    def mean(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
+        """The mean of all the elements."""
+        return _reductions.mean(self, axis, dtype)
+
+    def min(self, axis: Axis = None) -> Any:
+        """The least element, or NaN if there is one."""
+        return _reductions.least(self, axis)
+
+    def max(self, axis: Axis = None) -> Any:
+        """The greatest element, or NaN if there is one."""
+        return _reductions.greatest(self, axis)
+
+    def dot(self, other: ArrayLike) -> Any:
+        """As np.dot: a number for two vectors, and otherwise an Array."""
+        return _dispatch.array_function(np.dot, (self, other), {})
+
+    def item(self) -> Any:
+        """The one element, as a Python number."""
+        if self.size != 1:
+            raise ValueError(f"an array of shape {self.shape} is not one number or truth value")
+        return self._load().item()
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
+    # ---- Other libraries' protocols ----
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return _dispatch.array_ufunc(ufunc, method, *inputs, **options)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: Collection[type],
+        inputs: tuple[Any, ...],
+        options: dict[str, Any],
+    ) -> Any:
+        if not all(issubclass(kind, Array | np.ndarray) for kind in types):
+            return NotImplemented
+        return _dispatch.array_function(function, inputs, options)
 
 
 def zeros(
-    shape: int | Sequence[int], dtype: DTypeLike = float, *, context: Context | None = None
+    shape: ShapeLike,
+    dtype: DTypeLike | None = float,
+    *,
+    context: Context | None = None,
+    name: str | None = None,
 ) -> Array:
-    """An array of zeros."""
-    context = resolve(context)
-    extents = list(shape) if isinstance(shape, Sequence) else [operator.index(shape)]
-    result = ffi.new("MirroredArray **")
-    check(lib.mirrored_array_create(context._handle, c_type(dtype), len(extents), extents, result))
-    return Array._adopt(result[0], context)
+    """An array of zeros, which takes memory on a side only when that side is used.
+
+    The name appears in messages.
+    """
+    array = Array._zeros(resolve(context), shape_from(shape), dtype)
+    if name is not None:
+        check(lib.mirrored_array_set_name(array._handle, c_text(name)))
+    return array
 
 
 def asarray(
-    values: ArrayLike, dtype: DTypeLike | None = None, *, context: Context | None = None
+    values: ArrayLike,
+    dtype: DTypeLike | None = None,
+    *,
+    context: Context | None = None,
+    name: str | None = None,
 ) -> Array:
-    """An Array as it is; anything else as a copy."""
-    if isinstance(values, Array) and dtype in (None, values.dtype):
-        return values
-    data = np.asarray(values, dtype, order="C")
-    array = zeros(data.shape, data.dtype, context=context)
-    check(lib.mirrored_array_write(array._handle, data.nbytes, ffi.from_buffer(data)))
+    """An Array with those values. It never shares memory with a NumPy array.
+
+    An Array is returned as it is, unless it differs from the dtype or the context that is given.
+    Anything else is copied to the host side of a new array, which gets the name.
+    """
+    if isinstance(values, Array) and (context is None or resolve(context) == values.context):
+        if dtype is None or np.dtype(dtype) == values.dtype:
+            return values
+        array = zeros(values.shape, dtype, context=values.context, name=name)
+        assign(array, values)
+        return array
+    data = np.asarray(values, dtype)
+    array = zeros(data.shape, data.dtype.newbyteorder("="), context=context, name=name)
+    array._store(data)
     return array

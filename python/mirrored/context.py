@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ._native import Handle, c_text, check, create, ffi, lib, own, text
 
@@ -23,6 +24,11 @@ class Context:
     """
 
     _handle: Handle
+
+    @functools.cached_property
+    def _expressions(self) -> dict[object, list[Any]]:
+        """The idle expressions of the arrays' arithmetic."""
+        return {}
 
     def __init__(self, resource: str | None = None) -> None:
         self._handle = create(
@@ -83,13 +89,17 @@ class Context:
 
 
 _default: Context | None = None
-_default_lock = threading.RLock()
+_lock = threading.RLock()
+
+# For each context, its setting before any block of `offloading`, then that of each open block.
+# Threads and generators may leave their blocks in any order.
+_regions: dict[Context, dict[object, bool]] = {}
 
 
 def default_context() -> Context:
     """The context of objects that are given none. Unless one was set, it is `Context()`."""
     global _default
-    with _default_lock:
+    with _lock:
         if _default is None:
             _default = Context()
         return _default
@@ -98,7 +108,7 @@ def default_context() -> Context:
 def set_default_context(context: Context | None) -> None:
     """Sets the default, for all threads; None forgets it. Objects keep the context they have."""
     global _default
-    with _default_lock:
+    with _lock:
         _default = None if context is None else resolve(context)
 
 
@@ -119,13 +129,21 @@ def offloading(on: bool = True, *, context: Context | None = None) -> Iterator[N
     """
     if isinstance(on, Context):
         raise TypeError("give the context by name: offloading(context=...)")
-    handle = resolve(context)._handle
-    before = lib.mirrored_context_offloading(handle)
-    check(lib.mirrored_context_set_offloading(handle, bool(on)))
+    context = resolve(context)
+    region = object()
+    with _lock:
+        regions = _regions.setdefault(context, {None: context.is_offloading})
+        check(lib.mirrored_context_set_offloading(context._handle, bool(on)))
+        regions[region] = bool(on)
     try:
         yield
     finally:
-        check(lib.mirrored_context_set_offloading(handle, before))
+        with _lock:
+            del regions[region]
+            if len(regions) == 1:
+                del _regions[context]
+            latest = next(reversed(regions.values()))
+            check(lib.mirrored_context_set_offloading(context._handle, latest))
 
 
 @contextmanager
