@@ -37,13 +37,13 @@ def through(
         arrays = [_cast(operand, whole, context) for operand in operands]
         return _by_parts(function, arrays, dtype) if is_complex else function(*arrays)
     if not is_complex:
-        return np.asarray(function(*(_cast(operand, dtype, context) for operand in operands)))
+        return np.array(function(*(_cast(operand, dtype, context) for operand in operands)))
 
     # Real and imaginary parts are neighbouring columns, so each kernel value is computed once.
     rest = operands[0].shape[1:]
     columns = rest[0] if rest else 1
     pairs = [np.ascontiguousarray(each, whole).reshape(each.shape[0], columns) for each in operands]
-    result = np.asarray(function(*(_cast(each.view(dtype), dtype, context) for each in pairs)))
+    result = np.array(function(*(_cast(each.view(dtype), dtype, context) for each in pairs)))
     return result.view(whole).reshape(len(result), *rest)
 
 

@@ -208,7 +208,7 @@ class Mat:
         if x.ndim == 2 and len(x) == source.size:
             columns = [self._product(operation, column) for column in x.T]
             return np.array(columns, self.dtype).reshape(x.shape[1], target.size).T
-        return np.asarray(self._product(operation, source.read(x)))
+        return np.array(self._product(operation, source.read(x)))
 
     def mult(self, x: Vector | ArrayLike, y: Vector) -> None:
         """`y = A x`, into a vector that exists."""
