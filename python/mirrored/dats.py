@@ -59,11 +59,11 @@ class Dat(Carrier):
         self._start(handle, dataset, name)
 
     @classmethod
-    def _adopt(cls, handle: Handle, set: Set) -> Dat:
-        """Wraps a MirroredDat * on that set, and takes over one reference."""
+    def _adopt(cls, handle: Handle, dataset: DataSet) -> Dat:
+        """Wraps a MirroredDat * of that DataSet, and takes over one reference."""
         dat = cls.__new__(cls)
         handle = own(handle, lib.mirrored_dat_destroy)
-        dat._start(handle, set ** lib.mirrored_dat_components(handle), None)
+        dat._start(handle, dataset, None)
         return dat
 
     def _start(self, handle: Handle, dataset: DataSet, name: str | None) -> None:
