@@ -14,13 +14,18 @@ enum { POINTS = 20000, SMALL_POINTS = 2500, DIMENSIONS = 3 };
 
 static const char *const devices[] = {"host", "opencl"};
 
-enum { DEVICES = COUNT_OF(devices), OPENMP = DEVICES, KEOPS, SIDES };
+enum { DEVICES = COUNT_OF(devices), OPENMP = DEVICES, KEOPS, KEOPS_DIRECT, SIDES };
+
+typedef struct {
+  const Child *python;
+  int way;
+} KeOps;
 
 static double run_keops(void *state) {
-  const Child *python = state;
-  fputs("run\n", python->input);
-  fflush(python->input);
-  return child_read_number(python);
+  const KeOps *keops = state;
+  fprintf(keops->python->input, "%d\n", keops->way);
+  fflush(keops->python->input);
+  return child_read_number(keops->python);
 }
 
 int main(int argc, char **argv) {
@@ -45,7 +50,12 @@ int main(int argc, char **argv) {
                   .run = openmp_run,
                   .bind = bind_openmp,
                   .state = &openmp},
-      [KEOPS] = {.name = "KeOps", .run = has_keops ? run_keops : NULL, .state = &python},
+      [KEOPS] = {.name = "KeOps, default sum",
+                 .run = has_keops ? run_keops : NULL,
+                 .state = &(KeOps){&python, 0}},
+      [KEOPS_DIRECT] = {.name = "KeOps, direct sum",
+                        .run = has_keops ? run_keops : NULL,
+                        .state = &(KeOps){&python, 1}},
   };
   for (size_t i = 0; i < DEVICES; i++) {
     MirroredContext *context = open_context_for(name.text, devices[i]);
@@ -61,6 +71,7 @@ int main(int argc, char **argv) {
     check(mirrored_context_destroy(ours[i].context));
     const Work work = on_device(gaussian_work(name.text, points, points, DIMENSIONS), devices[i]);
     report_speed(work, &sides[i], &sides[KEOPS], 15);
+    report_speed(work, &sides[i], &sides[KEOPS_DIRECT], 15);
     report_speed(work, &sides[i], &sides[OPENMP], 1.5);
   }
   openmp_destroy(&openmp);

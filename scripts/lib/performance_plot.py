@@ -51,6 +51,19 @@ def draw_row(axes: Axes, line: int, row: Row) -> None:
         axes.text(clip(x), y, text, color=colour, size=6, ha=side, va="center")
 
 
+def shrink(svg: str) -> str:
+    """Leaves out digits, names and styles that do not show."""
+    for pattern, replacement in (
+        (r'(?<=\d\.\d)\d{3,}(?=[\s")])', ""),
+        (r' id="[a-z2]+_\d+"| clip-path="[^"]*"| transform="rotate\(-0 [^"]*"', ""),
+        (r"'DejaVu Sans', .*?sans-serif", "'DejaVu Sans', sans-serif"),
+        (r"\s*\n\s*", " "),
+        (r"> <", "><"),
+    ):
+        svg = re.sub(pattern, replacement, svg)
+    return svg
+
+
 def draw(results: Results, path: Path) -> None:
     """The path's suffix gives the format."""
     lines = gather_lines(results)
@@ -80,6 +93,5 @@ def draw(results: Results, path: Path) -> None:
             handles=keys, ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False
         )
         figure.savefig(path, metadata={"Date": None}, dpi=110)
-    if path.suffix == ".svg":  # a tenth of a point is fine enough, and makes the file much smaller
-        text = re.sub(r"(?<=\d\.\d)\d{3,}(?=[\s\")])", "", path.read_text("utf-8"))
-        path.write_text(re.sub(r"\s*\n\s*", "\n", text), "utf-8")
+    if path.suffix == ".svg":
+        path.write_text(shrink(path.read_text("utf-8")), "utf-8")
