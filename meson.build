@@ -36,6 +36,11 @@ if get_option('python')
   subdir('python')
   subdir_done()
 endif
+
+have_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
+if have_fortran
+  subdir('fortran')
+endif
 subdir('packaging')
 
 summary(
@@ -43,6 +48,7 @@ summary(
     'OpenCL': opencl_dep.found(),
     'CLBlast': clblast_dep.found(),
     'CBLAS': cblas_dep.found(),
+    'Fortran': have_fortran,
     'MPI': mpi_dep.found(),
     'PETSc': mpi_dep.found() and petsc_dep.found(),
   },

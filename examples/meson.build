@@ -1,6 +1,9 @@
 first_example = executable('first', 'first.c', dependencies: mirrored_dep)
 heat_example = executable('heat', 'heat.c', dependencies: [mirrored_dep, m_dep])
 subdir('stencil')
+if have_fortran
+  lumped_mass_example = executable('lumped_mass', 'lumped_mass.f90', dependencies: mirrored_fortran_dep)
+endif
 
 subdir('common')
 subdir('euler')

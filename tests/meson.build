@@ -61,6 +61,9 @@ if mpi_dep.found()
     subdir('petsc')
   endif
 endif
+if have_fortran
+  subdir('fortran')
+endif
 subdir('faults')
 subdir('scale')
 subdir('threads')

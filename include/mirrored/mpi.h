@@ -22,6 +22,12 @@ MIRRORED_API MirroredStatus mirrored_set_create_distributed(MirroredContext *con
                                                             const int64_t *owner_row,
                                                             MirroredSet **set);
 
+/* The same with a Fortran communicator, for the module mirrored_mpi.
+ * [makes set, keeps context | ARGUMENT MEMORY, MPI errors | no copy | collective] */
+MIRRORED_API MirroredStatus mirrored_set_create_distributed_fortran(
+    MirroredContext *context, int comm, size_t owned, size_t ghosts, const int *owner_rank,
+    const int64_t *owner_row, MirroredSet **set);
+
 /* The same from a halo layer's own lists. Neighbour n is ranks[n], named once. It is sent the next
  * send_counts[n] owned rows of send_rows, and what it sends lands in the next receive_counts[n]
  * local rows of receive_rows, which name each ghost once.

@@ -28,6 +28,10 @@ MIRRORED_API const char *mirrored_status_name(MirroredStatus status);
  * [as above | never fails | no copy | local] */
 MIRRORED_API const char *mirrored_last_error(void);
 
+/* For a binding's own failures: makes a copy of text this thread's latest error.
+ * [keeps nothing | never fails | no copy | local] */
+MIRRORED_API void mirrored_record_error(const char *text);
+
 /* The version of the library that is running, as "major.minor.patch". [constant] */
 MIRRORED_API const char *mirrored_version(void);
 

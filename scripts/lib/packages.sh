@@ -3,7 +3,7 @@
 
 # What a build with every library feature needs, and a CPU device to run it on.
 BUILD_PACKAGES=(
-  gcc libc6-dev meson ninja-build pkg-config python3
+  gcc gfortran libc6-dev meson ninja-build pkg-config python3
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libopenblas-dev
   libpetsc-real-dev libopenmpi-dev
 )

@@ -32,6 +32,14 @@ const char *mirrored_status_name(MirroredStatus status) {
   return "";
 }
 
+void mirrored_record_error(const char *text) {
+  /* text may be the last message, or a part of it. */
+  const size_t length = text ? strnlen(text, sizeof message - 1) : 0;
+  if (length) memmove(message, text, length);
+  message[length] = '\0';
+  count++;
+}
+
 const char *mirrored_version(void) {
   return MIRRORED_VERSION;
 }

@@ -159,6 +159,21 @@ MirroredStatus mirrored_set_create_distributed(MirroredContext *context, MPI_Com
   return status;
 }
 
+MirroredStatus mirrored_set_create_distributed_fortran(MirroredContext *context, int comm,
+                                                       size_t owned, size_t ghosts,
+                                                       const int *owner_rank,
+                                                       const int64_t *owner_row,
+                                                       MirroredSet **set) {
+  /* Open MPI aborts if it converts a handle while it is not running, and gives NULL for a bad one.
+   */
+  int has_started = 0, has_ended = 0;
+  (void)MPI_Initialized(&has_started);
+  (void)MPI_Finalized(&has_ended);
+  MPI_Comm in_c = has_started && !has_ended ? MPI_Comm_f2c((MPI_Fint)comm) : MPI_COMM_NULL;
+  return mirrored_set_create_distributed(context, in_c ? in_c : MPI_COMM_NULL, owned, ghosts,
+                                         owner_rank, owner_row, set);
+}
+
 /* ---- From each neighbour's lists ---- */
 
 typedef struct {
