@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ._mesh_scalars import c_scalar
+from ._mesh_inputs import number
 from ._native import check, lib
 from .array import Array
 
@@ -43,7 +43,7 @@ class Carrier:
 
     def _fill(self, value: complex) -> None:
         for array in self._arrays:
-            check(lib.mirrored_array_fill(c_scalar(value), array._handle))
+            check(lib.mirrored_array_fill(number(value), array._handle))
 
     def zero(self) -> None:
         """Makes every value zero, which copies nothing."""
@@ -59,7 +59,7 @@ class Carrier:
     def axpy(self: C, alpha: complex, other: C) -> None:
         """Adds `alpha * other`, with no temporary."""
         for y, x in self._pairs(other):
-            check(lib.mirrored_array_axpy(c_scalar(alpha), x._handle, y._handle))
+            check(lib.mirrored_array_axpy(number(alpha), x._handle, y._handle))
 
     def _update(self: C, operation: _InPlace, other: object) -> C:
         if isinstance(other, numbers.Number):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+import numbers
 import operator
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from ._native import Handle, c_scalar
 
 T = TypeVar("T")
 
@@ -39,10 +42,17 @@ def whole(value: Any, what: str, least: int = 0, limit: int = 2**63) -> int:
     """An integer from `least` up to, but not including, `limit`."""
     if isinstance(value, (bool, np.bool_)) or not hasattr(value, "__index__"):
         raise TypeError(f"{what} must be an integer, not {type(value).__name__}")
-    number = operator.index(value)
-    if not least <= number < limit:
-        raise ValueError(f"{what} must be from {least} to {limit - 1}, not {number}")
-    return number
+    found = operator.index(value)
+    if not least <= found < limit:
+        raise ValueError(f"{what} must be from {least} to {limit - 1}, not {found}")
+    return found
+
+
+def number(value: object) -> Handle:
+    """A MirroredScalar. The library refuses one that the type which it meets cannot stand for."""
+    if not isinstance(value, numbers.Number):
+        raise TypeError(f"expected a number, not {type(value).__name__}")
+    return c_scalar(exactly(value, None, "scalars")[()])
 
 
 def extents(dim: Any, what: str) -> tuple[int, ...]:

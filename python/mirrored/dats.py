@@ -14,8 +14,7 @@ from ._carrier import Carrier
 from ._lending import Lender
 from ._mesh_handles import ending, new_dat, reshaped
 from ._mesh_inputs import encoded, exactly, instance, rows_of, whole
-from ._mesh_scalars import python_scalar
-from ._native import Handle, c_type, check, ffi, lib, own, text
+from ._native import Handle, c_type, check, ffi, from_scalar, lib, own, text
 from .access import INC, READ, WRITE, Access
 from .arguments import Argument, DatArgument, access_number
 from .array import Array, asarray
@@ -184,7 +183,7 @@ class Dat(Carrier):
         self._pairs(other)
         result = ffi.new("MirroredScalar *")
         check(lib.mirrored_dat_dot(other._handle, self._handle, result))
-        return python_scalar(result[0], self.dtype)
+        return from_scalar(result[0], np.zeros(0, self.dtype).sum().dtype)
 
     @property
     def norm(self) -> float:

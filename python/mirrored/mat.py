@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _mat_scipy
 from ._mat_argument import MatArgument
 from ._mesh_handles import ending, new_matrix, reshaped
-from ._mesh_inputs import encoded, instance
-from ._mesh_scalars import c_scalar
+from ._mesh_inputs import encoded, instance, number
 from ._native import Handle, c_type, check, ffi, lib, text
 from ._vectors import Axis, Vector
 from .access import INC, WRITE, Access
@@ -132,7 +131,7 @@ class Mat:
 
     def zero(self) -> None:
         """Makes every entry zero, which copies nothing."""
-        check(lib.mirrored_array_fill(c_scalar(0), self.array._handle))
+        check(lib.mirrored_array_fill(number(0), self.array._handle))
 
     def zero_rows(
         self,
@@ -157,7 +156,7 @@ class Mat:
     def _zero(self, zero: Callable[..., int], rows: _Lines, value: complex, x: Any, b: Any) -> None:
         with self._rows.set._checking_together("rows or vectors"):
             lines = asarray(self._rows.lines(rows), context=self.array.context)
-            scalar = c_scalar(value)
+            scalar = number(value)
             if (x is None) != (b is None):
                 raise ValueError("give both x and b, or neither")
             vectors = [] if b is None else [self._columns.read(x), self._rows.written(b, True)]
@@ -192,7 +191,7 @@ class Mat:
     def _multiply(self, operation: int, x: Vector | ArrayLike, y: Vector) -> None:
         source, target = self._axes(operation)
         operand, result = source.read(x), target.written(y, False)
-        factors = c_scalar(1), self._handle, operand._handle, c_scalar(0), result._handle
+        factors = number(1), self._handle, operand._handle, number(0), result._handle
         check(lib.mirrored_matrix_multiply(operation, *factors))
         target.store(result, y)
 
