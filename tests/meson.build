@@ -69,14 +69,11 @@ subdir('scale')
 subdir('threads')
 if cuda_headers_dep.found()
   subdir('cuda')
-  if opencl_dep.found() and mpi_dep.found() and mpiexec.found()
-    subdir('forms')
-  endif
 endif
 
 add_test_setup(
   'usual',
-  exclude_suites: ['cubins', 'forms'], # these run only when --suite names them
+  exclude_suites: ['cubins'], # it runs only when --suite names it
   env: {'HWLOC_PLUGINS_BLACKLIST': 'hwloc_opencl'}, # or starting MPI starts OpenCL too
   is_default: true,
 )

@@ -5,7 +5,6 @@ import scipy.sparse
 import skfem
 import ufl
 from assembler import Assembler, Functional, Matrix, Vector
-from binding import call, scalar
 from meshes import Space, on_left, tetrahedra, triangles
 from skfem import BilinearForm, FacetBasis, InteriorFacetBasis, LinearForm
 from skfem.helpers import ddot, div, dot, grad, sym_grad
@@ -22,7 +21,7 @@ class Poisson(FormTest):
         matrix = BilinearForm(lambda u, v, w: 0.7 * w.k * dot(grad(u), grad(v)))
         vector = LinearForm(lambda v, w: w.f * v - w.k * dot(grad(w.f), grad(v)))
 
-        forms = Assembler(self.context, space)
+        forms = Assembler(space)
         u, v, c = forms.u, forms.v, forms.constant(0.7)
         k, f = forms.coefficient({linear: k}), forms.coefficient({space: f})
         a = c * k * inner(ufl.grad(u), ufl.grad(v)) * dx
@@ -44,7 +43,7 @@ class Poisson(FormTest):
         values, basis = self.values(space), space.basis()
         energy = skfem.Functional(lambda w: dot(grad(w.f), grad(w.f)))
 
-        forms = Assembler(self.context, space)
+        forms = Assembler(space)
         f = forms.coefficient({space: values})
         self.assert_assembles(
             Functional(forms, inner(ufl.grad(f), ufl.grad(f)) * dx),
@@ -58,7 +57,7 @@ class Elasticity(FormTest):
     def setUp(self):
         super().setUp()
         self.space = Space(tetrahedra(), skfem.ElementTetP1(), components=3)
-        self.forms = Assembler(self.context, self.space)
+        self.forms = Assembler(self.space)
 
     def test_stiffness_with_single_components_masked(self):
         @BilinearForm
@@ -76,7 +75,7 @@ class Elasticity(FormTest):
         mine = matrix.mask(fixed)
         self.assert_assembles(matrix, expected)
 
-        call("matrix_zero_rows", matrix.handle, mine, scalar(1.0), None, None)
+        matrix.data.zero_rows(mine)
         expected[fixed, fixed] = 1
         self.assert_close(matrix.read(), expected, matrix.rows)
 
@@ -111,7 +110,7 @@ class Stokes(FormTest):
         divergence = BilinearForm(lambda u, q, w: div(u) * q).assemble(*bases)
         self.expected = scipy.sparse.bmat([[viscous, -divergence.T], [divergence, None]])
 
-        self.forms = forms = Assembler(self.context, self.velocity, self.pressure)
+        self.forms = forms = Assembler(self.velocity, self.pressure)
         (u, p), (v, q), nu = ufl.split(forms.u), ufl.split(forms.v), forms.constant(0.3)
         self.a = (nu * inner(ufl.grad(u), ufl.grad(v)) - p * ufl.div(v) + ufl.div(u) * q) * dx
 
@@ -147,7 +146,7 @@ class InteriorPenalty(FormTest):
         self.expected = cell.assemble(space.basis()) + exterior.assemble(space.basis(FacetBasis))
         self.expected += skfem.asm(interior, sides, sides)
 
-        self.forms = Assembler(self.context, space)
+        self.forms = Assembler(space)
         u, v, penalty = self.forms.u, self.forms.v, self.forms.constant(self.PENALTY)
         du, dv = ufl.grad(u), ufl.grad(v)
         n, h = ufl.FacetNormal(space.mesh.domain), ufl.FacetArea(space.mesh.domain)
@@ -176,7 +175,7 @@ class Helmholtz(FormTest):
     def setUp(self):
         super().setUp()
         self.space = Space(triangles(), skfem.ElementTriP2())
-        self.forms = Assembler(self.context, self.space, dtype=complex)
+        self.forms = Assembler(self.space, dtype=complex)
         self.k = self.forms.constant(self.K)
 
     def test_matrix(self):

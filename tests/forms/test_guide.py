@@ -7,13 +7,15 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import scipy.sparse
 import skfem
 from assembler import Assembler
-from binding import ask, read, to_c
 from meshes import Space, triangles
 from skfem.helpers import dot, grad
 from support import FormTest
+
+import mirrored
+from mirrored._mat_scipy import copy_out
+from mirrored._native import ffi, lib, own
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -25,6 +27,7 @@ def example(language):
 
 
 def load(source):
+    ctypes.CDLL("libmirrored.so.0", mode=ctypes.RTLD_GLOBAL)  # the package's, which is loaded
     with tempfile.TemporaryDirectory(dir=os.environ["FORMS_FOLDER"]) as folder:
         path = f"{folder}/example.so"
         flags = ["-Wall", "-Werror", "-shared", "-fPIC", "-I", ROOT / "include", "-o", path]
@@ -40,14 +43,14 @@ class Guide(FormTest):
         assemble.restype = ctypes.c_void_p
 
         space = Space(triangles(), skfem.ElementTriP1())
-        forms, k = Assembler(self.context, space), self.values(space)
-        arguments = [generated["name"], generated["source"], forms.cells.handle]
-        arguments += [forms.cell_vertices, forms.coordinates, forms.vertices.dat(k)]
-        matrix = ctypes.c_void_p(assemble(*map(to_c, arguments), self.context.array(0.7)))
-        self.context.adopt("matrix", matrix)
+        forms, k = Assembler(space), self.values(space)
+        objects = forms.cells, forms.cell_vertices, forms.coordinates, forms.vertices.dat(k)
+        objects += (mirrored.Global((), 0.7),)
+        handles = [ctypes.c_void_p(int(ffi.cast("uintptr_t", each._handle))) for each in objects]
+        address = assemble(generated["name"].encode(), generated["source"].encode(), *handles)
+        matrix = own(ffi.cast("MirroredMatrix *", address), lib.mirrored_matrix_destroy)
 
-        names = "matrix_values", "matrix_indices", "matrix_starts"
-        found = scipy.sparse.csr_array(tuple(read(ask(ctypes.c_void_p, n, matrix)) for n in names))
         basis = space.basis()
         form = skfem.BilinearForm(lambda u, v, w: 0.7 * w.k * dot(grad(u), grad(v)))
-        self.assert_close(found.toarray(), form.assemble(basis, k=basis.interpolate(k)))
+        expected = form.assemble(basis, k=basis.interpolate(k))
+        self.assert_close(copy_out(matrix, forms.vertices).toarray(), expected)

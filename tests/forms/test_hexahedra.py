@@ -55,6 +55,6 @@ class Hexahedra(FormTest):
         mesh = Mesh("hexahedron", points.T, cells)
         lines, masses = zip(*map(line_mass, EDGES))
 
-        forms = Assembler(self.context, LobattoSpace(mesh, lines))
+        forms = Assembler(LobattoSpace(mesh, lines))
         matrix = Matrix(forms, forms.u * forms.v * ufl.dx(degree=2 * DEGREE))
         self.assert_assembles(matrix, functools.reduce(np.kron, masses))

@@ -1,18 +1,20 @@
 """loopy's element kernels in loops, and a whole kernel of its own in each language."""
 
 import math
-from ctypes import c_int
 
 import loopy
 import numpy as np
 import pymbolic
 import skfem
 from assembler import Assembler, Matrix
-from binding import INC, LANGUAGES, READ, TYPES, WRITE, call, owned, read, scalar
 from generators import generate_once
 from meshes import Space, triangles
 from skfem.helpers import dot, grad
 from support import FormTest
+
+import mirrored as mr
+from mirrored import INC, READ, WRITE
+from mirrored._native import c_scalar, c_type, check, create, lib
 
 loopy.set_caching_enabled(False)
 
@@ -25,12 +27,11 @@ def make_kernel(name, domain, instructions, data, target, **settings):
     )
 
 
-def element_source(name, domain, instructions, data):
+def element_kernel(name, domain, instructions, data):
     def generate():
-        kernel = make_kernel(name, domain, instructions, data, loopy.CTarget())
-        return loopy.generate_code_v2(kernel).device_code()
+        return mr.Kernel(make_kernel(name, domain, instructions, data, loopy.CTarget())).code
 
-    return generate_once(name, generate)
+    return mr.Kernel(generate_once(name, generate), name)
 
 
 def table(name, values, space):
@@ -42,13 +43,11 @@ class ElementKernels(FormTest):
         super().setUp()
         self.space = Space(triangles(), skfem.ElementTriP1())
 
-    def create_loop(self, forms, name, source):
-        loop = self.context.make("parloop_create", forms.cells.handle, name, source)
-        call("parloop_add_dat", loop, forms.coordinates, forms.cell_vertices, READ)
-        return loop
+    def run_loop(self, forms, kernel, *arguments):
+        mr.parloop(kernel, forms.cells, forms.coordinates(READ, forms.cell_vertices), *arguments)
 
     def test_complex_mass_action_with_a_factor_by_value(self):
-        source = element_source(
+        kernel = element_kernel(
             "mass_action",
             "{[i, j]: 0 <= i, j < 3}",
             f"y[i] = y[i] + factor * abs({DETERMINANT}) * sum(j, mass[i, j] * u[j])",
@@ -59,20 +58,17 @@ class ElementKernels(FormTest):
                 table("mass", (1 + np.eye(3)) / 24, loopy.AddressSpace.GLOBAL),
             ],
         )
-        forms, values = Assembler(self.context, self.space), self.values(self.space, complex)
+        forms, values = Assembler(self.space), self.values(self.space, complex)
         nodes, cell_nodes = forms.nodes[self.space], forms.cell_nodes[self.space]
         y = nodes.dat(np.zeros_like(values))
-        loop = self.create_loop(forms, "mass_action", source)
-        call("parloop_add_global", loop, self.context.array(2 - 3j), READ)
-        call("parloop_add_dat", loop, nodes.dat(values), cell_nodes, READ)
-        call("parloop_add_dat", loop, y, cell_nodes, INC)
-        call("parloop_run", loop)
+        factor, u = mr.Global(1, 2 - 3j), nodes.dat(values)
+        self.run_loop(forms, kernel, factor(READ), u(READ, cell_nodes), y(INC, cell_nodes))
 
         mass = skfem.BilinearForm(lambda u, v, w: u * v).assemble(self.space.basis())
-        self.assert_close(read(owned(y)), (2 - 3j) * mass @ values, forms.rows)
+        self.assert_close(y.data_ro, (2 - 3j) * mass @ values, forms.rows)
 
     def test_real_stiffness_matrix_with_a_conductivity_for_each_cell_by_value(self):
-        source = element_source(
+        kernel = element_kernel(
             "stiffness",
             "{[i, j, corner, side, axis, d]: 0 <= i, j, corner, side < 3 and 0 <= axis, d < 2}",
             f"""
@@ -91,13 +87,10 @@ class ElementKernels(FormTest):
                 ),
             ],
         )
-        forms = Assembler(self.context, self.space)
-        k, cell_nodes = self.random.uniform(1, 2, forms.cells.size), forms.cell_nodes[self.space]
+        forms = Assembler(self.space)
+        k, cell_nodes = self.random.uniform(1, 2, forms.cells.count), forms.cell_nodes[self.space]
         matrix = Matrix(forms)
-        loop = self.create_loop(forms, "stiffness", source)
-        call("parloop_add_dat", loop, forms.cells.dat(k), None, READ)
-        call("parloop_add_matrix", loop, matrix.handle, cell_nodes, cell_nodes, INC)
-        call("parloop_run", loop)
+        self.run_loop(forms, kernel, forms.cells.dat(k)(READ), matrix.data(INC, cell_nodes))
 
         form = skfem.BilinearForm(lambda u, v, w: k[:, None] * dot(grad(u), grad(v)))
         self.assert_close(matrix.read(), form.assemble(self.space.basis()), forms.rows)
@@ -145,21 +138,24 @@ class WholeKernel(FormTest):
     def test_stencil_on_a_view_copies_only_what_it_reads(self):
         sources, grid, group = generate_once("stencil", self.generate)
         x = self.random.uniform(1, 2, (1 + self.N + 2, self.M + 2))
-        view, x = self.context.make("array_view", self.context.array(x), 1, self.N + 2), x[1:]
-        y = self.context.array(np.full((self.N, self.M), np.nan))
+        view, x = mr.asarray(x)[1:], x[1:]
+        y = mr.asarray(np.full((self.N, self.M), np.nan))
 
-        kernel = self.context.make("kernel_create", self.context.handle, "stencil")
-        for language, source in sources.items():
-            call("kernel_set_source", kernel, LANGUAGES[language], source)
-        call("kernel_set_array", kernel, 0, y, WRITE)
-        call("kernel_set_array", kernel, 1, view, READ)
-        for number, value in enumerate([np.float64(0.3), np.int32(self.N), np.int32(self.M)], 2):
-            call("kernel_set_scalar", kernel, number, TYPES[value.dtype], scalar(value))
-        call("kernel_run", kernel, c_int(2), grid, group)
+        # The package has no class for kernels over a grid, so these are the C library's calls.
+        lifetime = lib.mirrored_kernel_create, lib.mirrored_kernel_destroy
+        kernel = create("MirroredKernel", *lifetime, self.context._handle, b"stencil")
+        for name, source in sources.items():
+            language = getattr(lib, "MIRRORED_LANGUAGE_" + name.upper())
+            check(lib.mirrored_kernel_set_source(kernel, language, source.encode()))
+        check(lib.mirrored_kernel_set_array(kernel, 0, y._handle, WRITE))
+        check(lib.mirrored_kernel_set_array(kernel, 1, view._handle, READ))
+        for i, value in enumerate([np.float64(0.3), np.int32(self.N), np.int32(self.M)], 2):
+            check(lib.mirrored_kernel_set_scalar(kernel, i, c_type(value.dtype), c_scalar(value)))
+        check(lib.mirrored_kernel_run(kernel, 2, grid, list(group)))
 
         across = 2 * x[1:-1, :-2] + 3 * x[1:-1, 2:] - x[1:-1, 1:-1]
         expected = 0.3 * (x[:-2, 1:-1] + x[2:, 1:-1] + across)
-        self.assert_close(read(y), expected.ravel())
+        self.assert_close(np.asarray(y), expected)
         counters = self.context.counters()
-        copied = (0, 0) if self.context.has_one_buffer() else (x.nbytes, expected.nbytes)
-        self.assertEqual((counters["to_device"], counters["to_host"]), copied)
+        self.assertEqual(counters["bytes_to_device"], self.copied(x.nbytes))
+        self.assertEqual(counters["bytes_to_host"], self.copied(expected.nbytes))

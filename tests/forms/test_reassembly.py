@@ -12,7 +12,7 @@ class Reassembly(FormTest):
     def test_copies_only_the_new_coefficient_and_makes_nothing(self):
         mesh = triangles()
         space, linear = Space(mesh, skfem.ElementTriP1()), Space(mesh, skfem.ElementTriP1())
-        forms, new, f = Assembler(self.context, space), self.values(space), self.values(space)
+        forms, new, f = Assembler(space), self.values(space), self.values(space)
         u, v, c = forms.u, forms.v, forms.constant(0.7)
         k, source = forms.coefficient({linear: self.values(linear)}), forms.coefficient({space: f})
         # Poisson's forms from test_ffcx.py, whose kernels are compiled already.
@@ -21,12 +21,14 @@ class Reassembly(FormTest):
         vector = Vector(forms, residual).assemble()
 
         before = self.context.counters()
-        forms.nodes[linear].write(forms.data[k][linear], new)
+        (conductivity,), _ = forms.coefficients[k]
+        conductivity.data = new
         matrix.assemble()
         vector.assemble()
-        growth = {name: count - before[name] for name, count in self.context.counters().items()}
-        copied = 0 if self.context.has_one_buffer() else new.nbytes
-        self.assertEqual(growth, {**dict.fromkeys(before, 0), "to_device": copied})
+        expected = {"bytes_to_device": self.copied(new.nbytes), "bytes_to_host": 0}
+        expected |= {"device_allocations": 0, "kernel_builds": 0, "plan_builds": 0}
+        after = self.context.counters()
+        self.assertEqual({name: after[name] - before[name] for name in expected}, expected)
 
         basis = space.basis()
         form = skfem.BilinearForm(lambda u, v, w: w.k * dot(grad(u), grad(v)))
