@@ -48,7 +48,7 @@ def _choose_dtype(sets: list[Any]) -> np.dtype[Any]:
 
 def _upload_sparse(points: Any, dtype: DTypeLike, context: Context) -> Handle:
     rows = points.reshape(points.shape[0], 1) if len(points.shape) == 1 else points
-    rows = rows.astype(dtype).tocsr()  # a copy, in whose type duplicates are added
+    rows = rows.astype(dtype).tocsr()  # a copy, so the user's is left as it was
     rows.check_format()
     rows.sum_duplicates()
     sets = [

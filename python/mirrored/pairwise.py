@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from ._pair_kernels import Formula, Gaussian, Laplacian, Linear, Matern, PairKernel, Polynomial
@@ -38,6 +39,8 @@ def _check_fit(operand: Operand, name: str, length: int, axis: int = 0) -> None:
 
 class _Operator(LinearOperator):  # type: ignore[misc]
     """SciPy's own methods would turn an Array into a NumPy array, so each is overridden."""
+
+    __array_ufunc__ = None  # for `v @ K`, which an older SciPy lacks
 
     def __init__(self, product: Product, form: _Form) -> None:
         n, m = product.shape
@@ -92,7 +95,9 @@ class _Operator(LinearOperator):  # type: ignore[misc]
     def __rmatmul__(self, other: Any) -> Any:
         if isinstance(other, Array):
             return self._transpose()._apply(other, by_columns=True)
-        return super().__rmatmul__(other)
+        if isinstance(other, LinearOperator) or np.isscalar(other):
+            return super().__rmatmul__(other)
+        return np.transpose(self._transpose()._apply(np.transpose(other)))
 
     def __repr__(self) -> str:
         rows, columns = self.shape

@@ -159,9 +159,9 @@ def test_arrays_of_other_types_and_on_the_left(K, copies):
 @on_debug
 def test_points_of_any_kind(context):
     holes = X * (X > 0.4)
-    twice = sparse.coo_matrix(([100, 100], ([0, 0], [1, 1])), (M, 2), np.int8)
+    twice = sparse.coo_matrix(([50, 70], ([0, 0], [1, 1])), (M, 2), np.int8)
     summed = np.zeros((M, 2))
-    summed[0, 1] = 200
+    summed[0, 1] = 120
     for x, y, dense in [
         (sparse.csc_matrix(holes), Y, gaussian(holes, Y, 50)),
         (sparse.csr_array(holes), twice, gaussian(holes, summed, 50)),
