@@ -40,6 +40,7 @@ binding = python.extension_module(
   override_options: ['warning_level=0', 'optimization=1'], # generated, long and thin
   install: true,
   install_rpath: '$ORIGIN',
+  install_tag: 'python-runtime',
   subdir: 'mirrored',
 )
 

@@ -37,6 +37,7 @@ foreach name, parts : companions
     override_options: ['warning_level=0'],
     install: true,
     install_rpath: '$ORIGIN',
+    install_tag: 'python-runtime',
     subdir: 'mirrored',
   )
 endforeach
