@@ -37,6 +37,10 @@ foreach name, source : fortran_modules
 endforeach
 
 fortran_args = meson.get_compiler('fortran').get_supported_arguments('-std=f2018')
+if get_option('b_sanitize') != 'none'
+  # gfortran's own code for `select rank` multiplies a new pointer's unset bounds. Leaks still show.
+  fortran_args += '-fno-sanitize=all'
+endif
 mirrored_fortran = static_library(
   'mirrored-fortran',
   fortran_sources,

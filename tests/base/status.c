@@ -77,3 +77,17 @@ TEST(types_have_the_size_and_name_that_numpy_gives_them, ANY_DEVICE) {
     ck_assert_str_eq(mirrored_type_name(types[i].type), types[i].name);
   }
 }
+
+TEST(a_recorded_error_is_copied_and_may_come_from_the_last_one, HOST_ONLY) {
+  static char text[20000] = "100% of %s";
+  mirrored_record_error(text);
+  memset(text, 'x', sizeof text - 1);
+  ck_assert_str_eq(mirrored_last_error(), "100% of %s");
+  mirrored_record_error(mirrored_last_error() + strlen("100% "));
+  ck_assert_str_eq(mirrored_last_error(), "of %s");
+  mirrored_record_error(text);
+  ck_assert_uint_eq(strspn(mirrored_last_error(), "x"), strlen(mirrored_last_error()));
+  ck_assert_uint_gt(strlen(mirrored_last_error()), 1000);
+  mirrored_record_error(NULL);
+  ck_assert_str_eq(mirrored_last_error(), "");
+}

@@ -74,7 +74,8 @@ if mpi_dep.found() and mpiexec.found()
       'fortran debug on 3',
       mpiexec,
       args: ['-n', '3', fortran_ranks],
-      env: mpi_variables + {'MIRRORED_DEVICE': 'debug'},
+      # MPI's own start leaks, which only ../mpi/runner.c can leave out.
+      env: mpi_variables + {'ASAN_OPTIONS': 'detect_leaks=0', 'MIRRORED_DEVICE': 'debug'},
       suite: ['fortran', 'debug'],
       timeout: 300,
     )
