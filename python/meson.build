@@ -44,6 +44,15 @@ binding = python.extension_module(
   subdir: 'mirrored',
 )
 
-package_targets = [binding]
+capsules = python.extension_module(
+  '_capsules',
+  'capsules.c',
+  include_directories: library_includes,
+  dependencies: python.dependency().as_system(),
+  install: true,
+  subdir: 'mirrored',
+)
+
+package_targets = [binding, capsules]
 subdir('companions')
 alias_target('python-package', package_targets)

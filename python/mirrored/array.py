@@ -9,13 +9,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _dispatch, _indexing, _reductions
+from . import _dispatch, _imports, _indexing, _reductions
 from ._base import ArrayBase, ShapeLike, shape_from
 from ._broadcasting import assign, warn_of_cast
+from ._exports import Export, exposed_interface
 from ._lease import HostAccess
 from ._native import c_text, check, lib, text
 from ._operators import Operators
 from ._reductions import Axis
+from .access import Access
 from .context import Context, resolve
 
 Side = Literal["host", "device"]
@@ -202,6 +204,34 @@ class Array(ArrayBase, Operators):
             return NotImplemented
         return _dispatch.array_function(function, inputs, options)
 
+    def export(self, access: Access | None = None, side: Side | None = None) -> Export:
+        """What another library's `from_dlpack` or CUDA `asarray` takes, to share one side.
+
+        The result of that call holds a pointer with this access while it lives, and a use of the
+        array that conflicts with it raises BusyError. The access defaults to RW, or to READ for a
+        read-only array. The side defaults to a CUDA device that is active, and else to the host.
+        """
+        return Export(self, None if side is None else _side(side), access)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[Any, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return self.export().__dlpack__(
+            stream=stream, max_version=max_version, dl_device=dl_device, copy=copy
+        )
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self.export().__dlpack_device__()
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        return exposed_interface(self)
+
 
 def zeros(
     shape: ShapeLike,
@@ -230,7 +260,8 @@ def asarray(
     """An Array with those values. It never shares memory with a NumPy array.
 
     An Array is returned as it is, unless it differs from the dtype or the context that is given.
-    Anything else is copied to the host side of a new array, which gets the name.
+    Anything else is copied to a new array, which gets the name: on the device if it is another
+    library's array there, and else on the host. `from_dlpack` shares memory instead.
     """
     if isinstance(values, Array) and (context is None or resolve(context) == values.context):
         if dtype is None or np.dtype(dtype) == values.dtype:
@@ -238,7 +269,28 @@ def asarray(
         array = zeros(values.shape, dtype, context=values.context, name=name)
         assign(array, values)
         return array
+    if not isinstance(values, Array | np.ndarray) and _imports.is_beyond_numpy(values):
+        array = asarray(from_dlpack(values, context=context, copy=True), dtype)
+        if name is not None:
+            check(lib.mirrored_array_set_name(array._handle, c_text(name)))
+        return array
     data = np.asarray(values, dtype)
     array = zeros(data.shape, data.dtype.newbyteorder("="), context=context, name=name)
     array._store(data)
     return array
+
+
+def from_dlpack(
+    x: object, /, *, context: Context | None = None, copy: bool | None = False
+) -> Array:
+    """An Array that shares x's memory: each sees the other's writes. It is read-only if x is.
+
+    x has `__dlpack__` or `__cuda_array_interface__`, or is a DLPack capsule. Memory that is
+    strided, misaligned or on another device is refused, unless copy is None, which then copies it,
+    or True, which always does. Work on the side where x is not copies in every operation.
+    """
+    copy = _imports.check_copy(copy)
+    if isinstance(x, Array) and (context is None or resolve(context) == x.context):
+        return x.copy() if copy else x._reshaped(x.shape)
+    context = resolve(context)
+    return Array._adopt(_imports.handle_for(x, context, copy), context)
