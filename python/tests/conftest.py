@@ -18,6 +18,8 @@ if double := os.environ.get("TEST_CUDA_DOUBLE"):
     DEVICES.append("cuda")
 DEVICES = os.environ.get("TEST_DEVICES", "").split() or DEVICES
 
+collect_ignore = ["with_torch"]  # PyTorch has an environment of its own; name the folder to run it
+
 
 class Copies:
     """Counts the bytes that cross between the sides of a context."""
