@@ -49,7 +49,6 @@ mirrored_fortran = static_library(
   install: true,
 )
 mirrored_fortran_dep = declare_dependency(link_with: mirrored_fortran, dependencies: mirrored_dep)
-meson.override_dependency('mirrored-fortran', mirrored_fortran_dep)
 
 # Meson has no way to name a .mod file, which lies with the library's objects.
 foreach name, source : fortran_modules

@@ -40,12 +40,21 @@ foreach entry : libraries
   endif
 endforeach
 
+# The Fortran modules' own code is an archive in both forms.
+if have_fortran and with_shared
+  meson.override_dependency('mirrored-fortran', mirrored_fortran_dep, static: false)
+endif
+if have_fortran and with_static
+  fortran_static_dep = declare_dependency(link_with: mirrored_fortran, dependencies: static_deps['mirrored'])
+  meson.override_dependency('mirrored-fortran', fortran_static_dep, static: true)
+endif
+
 if meson.is_subproject()
   subdir_done()
 endif
 
-components = []
-foreach component : ['mpi', 'petsc', 'fortran']
+components = have_fortran ? ['fortran'] : []
+foreach component : ['mpi', 'petsc']
   components += 'mirrored-' + component in static_deps ? component : []
 endforeach
 

@@ -9,7 +9,7 @@ unset LD_LIBRARY_PATH
 if [[ -n ${PREFIX-} ]]; then
   export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 fi
-export CFLAGS='-Wall -Wextra -Werror' CXXFLAGS='-Wall -Wextra -Werror'
+export CFLAGS='-Wall -Wextra -Werror' CXXFLAGS='-Wall -Wextra -Werror' FFLAGS='-Wall -Wextra -Werror'
 
 # Open MPI: as root, on few cores, and with no search for networks or devices.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1

@@ -1,7 +1,9 @@
-# make [STATIC=1] [dot dot-cxx with_mpi with_petsc]
+# make [STATIC=1] [dot dot-cxx dot-fortran with_mpi with_petsc]
 # PKG_CONFIG_PATH must name the folder that has mirrored.pc.
 VPATH = ../src
+FC = gfortran
 PACKAGE = mirrored
+dot-fortran: PACKAGE = mirrored-fortran
 with_mpi: PACKAGE = mirrored-mpi
 with_petsc: PACKAGE = mirrored-petsc
 
@@ -22,3 +24,6 @@ all: dot dot-cxx
 
 %-cxx: %.cpp
 	$(CXX) $(CXXFLAGS) $(MIRRORED_CFLAGS) $< -o $@ $(LDFLAGS) $(MIRRORED_LIBS)
+
+%-fortran: %.f90
+	$(FC) $(FFLAGS) $(MIRRORED_CFLAGS) $< -o $@ $(LDFLAGS) $(MIRRORED_LIBS)

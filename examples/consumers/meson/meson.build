@@ -11,3 +11,9 @@ foreach part : ['mpi', 'petsc']
     executable('with_' + part, '../src/with_' + part + '.c', dependencies: companion)
   endif
 endforeach
+
+mirrored_fortran = dependency('mirrored-fortran', required: false)
+if mirrored_fortran.found()
+  add_languages('fortran', native: false)
+  executable('dot-fortran', '../src/dot.f90', dependencies: mirrored_fortran)
+endif
