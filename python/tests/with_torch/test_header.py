@@ -1,13 +1,15 @@
 """Our declarations beside DLPack's own header, which PyTorch ships."""
 
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import torch
 
 ROOT = Path(__file__).parents[3]
-THEIRS = f'#include "{Path(torch.__file__).parent / "include/ATen/dlpack.h"}"\n'
+FOLDERS = Path(torch.__file__).parent / "include", Path(sys.prefix) / "include"  # PyPI's, conda's
+THEIRS = "#include <ATen/dlpack.h>\n"
 OURS = "#include <mirrored/dlpack.h>\n"
 
 USE = """
@@ -33,6 +35,7 @@ TENSOR_READ_ONLY=DLPACK_FLAG_BITMASK_READ_ONLY TENSOR_IS_COPIED=DLPACK_FLAG_BITM
 
 def check_compiles(source, language="c"):
     command = ["cc", "-fsyntax-only", "-Wall", "-Werror", f"-I{ROOT}/include", f"-I{ROOT}/src"]
+    command += [f"-idirafter{folder}" for folder in FOLDERS]
     subprocess.run([*command, "-x", language, "-"], input=source, text=True, check=True)
 
 
