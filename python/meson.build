@@ -50,6 +50,7 @@ capsules = python.extension_module(
   include_directories: library_includes,
   dependencies: python.dependency().as_system(),
   install: true,
+  install_tag: 'python-runtime',
   subdir: 'mirrored',
 )
 

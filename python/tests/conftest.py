@@ -21,6 +21,12 @@ DEVICES = os.environ.get("TEST_DEVICES", "").split() or DEVICES
 collect_ignore = ["with_torch"]  # PyTorch has an environment of its own; name the folder to run it
 
 
+def take_cuda_findings():
+    """The faults and races that the double has seen, by the last control in its double.h."""
+    controls = (ctypes.c_void_p * 7).in_dll(ctypes.CDLL(double), "cuda_double")
+    return ctypes.CFUNCTYPE(ctypes.c_char_p)(controls[6])().decode()
+
+
 class Copies:
     """Counts the bytes that cross between the sides of a context."""
 
@@ -62,6 +68,9 @@ def context(device, contexts):
     mirrored.set_default_context(contexts[device])
     yield contexts[device]
     mirrored.set_default_context(None)
+    if double and device.startswith("cuda"):
+        contexts[device].synchronize()
+        assert take_cuda_findings() == ""
 
 
 @pytest.fixture
