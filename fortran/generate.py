@@ -2,9 +2,9 @@
 """generate.py OUTPUT FILE...: writes the module `mirrored` as one file of plain Fortran.
 
 The files are C headers and parts. A part has declarations, and may then have `contains` and
-procedures. One that says @TYPE_...@ or @INDEX_...@ is repeated for each type of element or of
-index, since Fortran has no templates. The headers give the constants, and an interface for each
-function mirrored_NAME that a part calls as c_NAME.
+procedures. One that has names of REPEATS is repeated for each of their values, since Fortran has no
+templates. The headers give the constants, and an interface for each function mirrored_NAME that a
+part calls as c_NAME.
 """
 
 from __future__ import annotations
@@ -23,7 +23,18 @@ ELEMENTS = {
     "complex64": "complex(c_float_complex)",
     "complex128": "complex(c_double_complex)",
 }
-REPEATS = {"@TYPE_": list(ELEMENTS), "@INDEX_": ["int32", "int64"]}
+REPEATS = [
+    [{"@TYPE_NAME@": name, "@TYPE_SPEC@": spec} for name, spec in ELEMENTS.items()],
+    [{"@INDEX_NAME@": name, "@INDEX_SPEC@": ELEMENTS[name]} for name in ("int32", "int64")],
+    [
+        {
+            "@RANK@": str(rank),
+            "@RANK_COLONS@": ", ".join(":" * rank),
+            "@RANK_INDICES@": ", ".join(f"i({axis + 1})" for axis in range(rank)),
+        }
+        for rank in range(1, 8)
+    ],
+]
 
 PUBLIC_ENUMS = "Status Type Side Access Counter Property Availability Unary Binary Reduction"
 PRIVATE_ENUMS = "ScalarKind"
@@ -76,14 +87,16 @@ def interface(name: str, headers: str) -> str:
     return "".join(f"    {line}\n" for line in [*lines, f"end {kind}"])
 
 
+def substitute(part: str, values: dict[str, str]) -> str:
+    return re.sub(r"@\w+@", lambda name: values.get(name[0], name[0]), part)
+
+
 def instances(part: str) -> list[str]:
-    for prefix, names in REPEATS.items():
-        if prefix in part:
-            return [
-                part.replace(f"{prefix}NAME@", name).replace(f"{prefix}SPEC@", ELEMENTS[name])
-                for name in names
-            ]
-    return [part]
+    texts = [part]
+    for repeat in REPEATS:
+        if any(name in part for name in repeat[0]):
+            texts = [substitute(text, values) for text in texts for values in repeat]
+    return texts
 
 
 def main(output: Path, *files: Path) -> None:

@@ -13,6 +13,7 @@ fortran_module = configure_file(
     'parts/dat.f90',
     'parts/parloop.f90',
     'parts/each_type.f90.in',
+    'parts/each_rank.f90.in',
     'parts/each_index.f90.in',
     '../include/mirrored/algebra.h',
     '../include/mirrored/array.h',
@@ -45,6 +46,7 @@ mirrored_fortran = static_library(
   'mirrored-fortran',
   fortran_sources,
   fortran_args: fortran_args,
+  override_options: ['optimization=1'], # it only forwards calls, and more doubles the build's time
   pic: true,
   install: true,
 )

@@ -105,9 +105,36 @@ contains
     if (size(data, kind=c_size_t) > 0) address_of = c_loc(data)
   end function
 
+  integer(c_int) function check_associated(is_associated) result(status)
+    logical, intent(in) :: is_associated
+    status = MIRRORED_OK
+    if (.not. is_associated) status = refuse('the pointer to wrap is not associated')
+  end function
+
+  ! What is wrapped arrives as a pointer, so it needs TARGET and is no temporary copy. gfortran
+  ! calls a component such as points%x contiguous, so the addresses of its ends decide too. Only a
+  ! pointer of known rank gives those truly, which is why each rank has a procedure.
+  integer(c_int) function wrap(context, type, extents, is_said_contiguous, first, last, array) &
+    result(status)
+    type(MirroredContext), intent(in) :: context
+    integer(c_int), intent(in) :: type
+    integer(c_size_t), intent(in) :: extents(:)
+    logical, intent(in) :: is_said_contiguous
+    type(c_ptr), intent(in) :: first, last
+    type(MirroredArray), intent(out) :: array
+    integer(c_size_t) :: length, distance
+    length = (product(extents) - 1)*c_type_size(type)
+    distance = transfer(last, 0_c_intptr_t) - transfer(first, 0_c_intptr_t)
+    if (length <= 0 .or. (is_said_contiguous .and. distance == length)) then
+      status = c_array_wrap_host(context%handle, type, size(extents, kind=c_int), &
+                                 reversed(extents), first, array%handle)
+    else
+      status = refuse('the array to wrap is not contiguous; use mirrored_array_create_from')
+    end if
+  end function
+
   ! Here and below, data is contiguous and holds that type.
-  integer(c_int) function make_array(borrows, context, type, data, array) result(status)
-    logical, intent(in) :: borrows
+  integer(c_int) function copy_in(context, type, data, array) result(status)
     type(MirroredContext), intent(in) :: context
     integer(c_int), intent(in) :: type
     type(*), target :: data(..)
@@ -115,14 +142,9 @@ contains
     integer(c_size_t) :: extents(rank(data))
     extents = reversed(shape(data, c_size_t))
     status = check_extents(extents)
-    if (status /= MIRRORED_OK) return
-    if (borrows) then
-      status = c_array_wrap_host(context%handle, type, size(extents, kind=c_int), extents, &
-                                 address_of(data), array%handle)
-    else
+    if (status == MIRRORED_OK) &
       status = c_array_create_from(context%handle, type, size(extents, kind=c_int), extents, &
                                    address_of(data), array%handle)
-    end if
   end function
 
   integer(c_int) function move_values(reads, array, type, data) result(status)

@@ -139,6 +139,10 @@ contains
     call mirrored_array_fill(0, x)
     call mirrored_array_destroy(x)
     call assert(all([data] == [7, 7, 0, 0, 0, 0, 7, 7]), 'up to date when the borrow ends')
+    call mirrored_array_wrap_host(context, data(1, 2), x)
+    call mirrored_array_fill(0, x)
+    call mirrored_array_destroy(x)
+    call assert(all(data(:, 2) == [7, 0]), 'a scalar')
     call assert_copied(0, 0, 'zeros are never copied')
   end subroutine
 
