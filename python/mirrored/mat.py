@@ -17,7 +17,7 @@ from ._native import Handle, c_type, check, ffi, lib, text
 from ._vectors import Axis, Vector
 from .access import INC, WRITE, Access
 from .arguments import Argument
-from .array import Array, asarray
+from .array import Array, asarray, zeros
 from .context import Context
 from .dats import Dat
 from .maps import Map, MixedMap
@@ -190,9 +190,19 @@ class Mat:
 
     def _multiply(self, operation: int, x: Vector | ArrayLike, y: Vector) -> None:
         source, target = self._axes(operation)
-        operand, result = source.read(x), target.written(y, False)
-        factors = number(1), self._handle, operand._handle, number(0), result._handle
-        check(lib.mirrored_matrix_multiply(operation, *factors))
+
+        def multiply(operand: Array, result: Array) -> Any:
+            factors = number(1), self._handle, operand._handle, number(0), result._handle
+            return lib.mirrored_matrix_multiply(operation, *factors)
+
+        try:
+            operand, result = source.read(x), target.written(y, False)
+        except Exception:
+            # The library refuses this too, and sees that the other ranks do not wait for this one.
+            misfit = zeros(source.size + 1, self.dtype, context=self.array.context)
+            multiply(misfit, misfit)
+            raise
+        check(multiply(operand, result))
         target.store(result, y)
 
     def _product(self, operation: int, x: Any) -> Any:
@@ -207,7 +217,9 @@ class Mat:
         if x.ndim == 2 and len(x) == source.size:
             columns = [self._product(operation, column) for column in x.T]
             return np.array(columns, self.dtype).reshape(x.shape[1], target.size).T
-        return np.array(self._product(operation, source.read(x)))
+        y = target.flat_zeros()
+        self._multiply(operation, x, y)
+        return np.array(y)
 
     def mult(self, x: Vector | ArrayLike, y: Vector) -> None:
         """`y = A x`, into a vector that exists."""

@@ -158,7 +158,7 @@ class ExtrudedSet(Set):
             array = asarray(levels - [0, 1], context=parent.context)
             handle = new_set(lib.mirrored_set_create_extruded_unevenly, base, array._handle)
         self._start(handle, parent.context, parent.comm, name)
-        self.parent = parent
+        self.parent, self.layers = parent, layers
 
     @property
     def _base(self) -> Set:

@@ -160,7 +160,7 @@ def test_scipy_solves_with_it_and_uploads_it_once(copies):
     expected = dense(ENDS, 4)
     a = Mat.from_scipy(scipy.sparse.coo_matrix(expected.astype(int)))
     assert (a.to_scipy().toarray() == expected).all() and a.dtype == np.float64
-    x, failed = scipy.sparse.linalg.gmres(a, WEIGHTS)
+    x, failed = scipy.sparse.linalg.gmres(a, WEIGHTS, atol=0)
     assert not failed and x == pytest.approx(np.linalg.solve(expected, WEIGHTS))
     copies.take()
     assert (a @ WEIGHTS == expected @ WEIGHTS).all()

@@ -105,3 +105,10 @@ def test_bad_rows_on_one_rank_are_refused_on_all(context):
         parloop(ONES, edges, a(INC, ends, mask_rows=rows))
     parloop(ONES, edges, a(INC, ends, mask_rows=[]))
     assert_array_equal(a.values, MATRIX[OWNED])
+
+
+def test_a_bad_vector_on_one_rank_is_refused_on_all(context):
+    nodes = node_set()
+    a = Mat(Sparsity(nodes, edge_map(nodes)[1]))
+    with pytest.raises(ValueError, match="rank 0" if comm.rank else "shape"):
+        a @ np.ones(len(OWNED) if comm.rank else 1)
