@@ -1,4 +1,4 @@
-# The modules are static, as their symbols belong to one compiler, and they call only the public API.
+# The library is static, as its symbols belong to one compiler. It calls only the public API.
 
 fortran_module = configure_file(
   input: files(
