@@ -278,7 +278,7 @@ def test_ctrl_c_cancels_a_long_product_that_shows_nothing(context):
             pass
         os.kill(os.getpid(), signal.SIGINT)
 
-    x = np.random.default_rng(2).random((200_000, 2))  # some tens of seconds, if it went on
+    x = np.random.default_rng(2).random((100_000, 2))  # many seconds, if it went on
     K, is_over = KernelMatrix(Gaussian(0.5), x, progress=False), threading.Event()
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     thread = threading.Thread(target=interrupt, args=[launches()])

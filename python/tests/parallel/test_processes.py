@@ -77,14 +77,21 @@ def test_objects_may_outlive_petsc_and_mpi(first):
     run(code, ["mpiexec", "-n", "2"])
 
 
-def test_a_build_without_the_companions_says_how_to_get_them():
+def test_a_missing_or_unsuitable_companion_says_what_to_do():
     run("""
+        import numpy
         from mpi4py import MPI
+        from petsc4py import PETSc
         from mirrored.petsc import as_vec
         sys.modules["mirrored._mpi_glue"] = sys.modules["mirrored._petsc_glue"] = None
         with refused("built without MPI. Build mirrored from its source"):
             mirrored.Set(1, comm=MPI.COMM_WORLD)
         with refused("-Dpetsc=enabled"):
+            as_vec(mirrored.zeros(1))
+
+        del sys.modules["mirrored._mpi_glue"], sys.modules["mirrored._petsc_glue"]
+        PETSc.IntType = numpy.int64  # as in another build that has the same file name
+        with refused("64-bit indices, but mirrored was built for"):
             as_vec(mirrored.zeros(1))
     """)
 
@@ -109,14 +116,3 @@ def test_another_petsc_is_noticed():
             as_vec(mirrored.zeros(1))
     """
     run(code, PETSC_DIR=complex_petsc)
-
-
-def test_another_petsc_of_the_same_name_is_noticed():
-    run("""
-        import numpy
-        from petsc4py import PETSc
-        from mirrored.petsc import as_vec
-        PETSc.IntType = numpy.int64
-        with refused("64-bit indices, but mirrored was built for"):
-            as_vec(mirrored.zeros(1))
-    """)
