@@ -21,7 +21,7 @@ package_library = shared_library(
 )
 
 # All that these declare, with the headers that they include, becomes `lib` and `ffi`.
-bound_headers = files('../include/mirrored/mirrored.h', 'buffer_tensor.h')
+bound_headers = files('../include/mirrored/mirrored.h')
 bind = [python, files('bind.py'), meson.project_source_root() / 'include']
 binding_source = custom_target(
   input: bound_headers,
@@ -32,8 +32,7 @@ binding_source = custom_target(
 binding = python.extension_module(
   '_cffi',
   binding_source,
-  'buffer_tensor.c',
-  include_directories: library_includes,
+  include_directories: public_includes,
   c_args: '-Wno-missing-prototypes',
   link_with: package_library,
   dependencies: python.dependency(),

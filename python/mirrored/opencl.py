@@ -8,6 +8,7 @@ from typing import Any
 import pyopencl as cl
 import pyopencl.array
 
+from . import _imports
 from ._native import c_text, c_type, check, ffi, lib
 from ._opencl_loans import LentArray, Loan
 from .access import RW, Access
@@ -17,7 +18,6 @@ from .errors import ArgumentError, UnavailableError
 
 __all__ = ["as_pyopencl", "context_on", "from_pyopencl", "queue_of"]
 
-_TYPE_CODES = {"i": 0, "u": 1, "f": 2, "c": 5}  # DLPack's
 _by_queue: weakref.WeakValueDictionary[int, Context] = weakref.WeakValueDictionary()
 
 
@@ -110,20 +110,11 @@ def from_pyopencl(array: pyopencl.array.Array, *, context: Context | None = None
 
     # Retaining the cl_mem would not keep a pool of PyOpenCL's from handing it out again.
     owner: Any = array.base_data, theirs
-    shape = [int(extent) for extent in array.shape]
-    element = _TYPE_CODES[array.dtype.kind], 8 * array.dtype.itemsize
     place = owner[0].int_ptr, int(array.offset)
-    tensor = lib.buffer_tensor_create(*place, *element, len(shape), shape, id(owner))
-    if not tensor:
-        raise MemoryError
-    stream = ffi.cast("void *", 0 if theirs is None else theirs.int_ptr)
-    result = ffi.new("MirroredArray **")
-    if status := lib.mirrored_array_from_dlpack_legacy(context._handle, tensor, 0, stream, result):
-        try:
-            check(status)
-        finally:
-            lib.buffer_tensor_delete(tensor)
-    return Array._adopt(result[0], context)
+    shape = tuple(int(extent) for extent in array.shape)
+    capsule = _imports.capsule_for(owner, (_imports.OPENCL, 0), place, array.dtype, shape, None)
+    stream = 0 if theirs is None else theirs.int_ptr
+    return Array._adopt(_imports.consume(capsule, context, False, stream), context)
 
 
 def _check_shareable(array: pyopencl.array.Array) -> None:
