@@ -20,7 +20,7 @@ LIMIT_SECONDS = 600
 
 # These run on the oldest NumPy too.
 OLD_NUMPY = ["access", "arithmetic", "array", "lifetimes", "reductions"]
-OLD_NUMPY += ["cuda_interface", "dats", "dlpack", "loops", "mat"]
+OLD_NUMPY += ["cuda_interface", "dats", "dlpack", "loops", "mat", "opencl", "pairwise"]
 
 # The pages that need Debian's environment; and one whose code tests/forms runs.
 DEBIAN_PAGES = ["python-ecosystem.md"]
