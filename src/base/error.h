@@ -6,6 +6,8 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 enum { ERROR_BYTES = 8192 };
 
 void error_set(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));

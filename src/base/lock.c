@@ -19,6 +19,6 @@ void lock_contended(Lock *lock) {
   unsigned attempts = 0;
   do {
     back_off(&attempts);
-  } while (atomic_load_explicit(&lock->taken, memory_order_relaxed) ||
-           atomic_exchange_explicit(&lock->taken, true, memory_order_acquire));
+  } while (atomic_load_explicit(&lock->state, memory_order_relaxed) == LOCK_TAKEN ||
+           !lock_try(lock));
 }
