@@ -93,7 +93,7 @@ State availability_sides(const Availability *availability, Range range) {
 }
 
 bool availability_reserve(Availability *availability, size_t calls) {
-  availability->spares_wanted = calls * BOUNDARIES_PER_SET;
+  availability->spares_wanted = size_max(availability->spares_wanted, calls * BOUNDARIES_PER_SET);
   while (availability->spare_count < availability->spares_wanted) {
     Boundary *boundary = malloc(sizeof *boundary);
     if (!boundary) return false;
@@ -108,6 +108,8 @@ static State state_at(const Availability *availability, size_t at) {
 
 void availability_set(Availability *availability, Range range, State state) {
   if (range_is_empty(range)) return;
+  Run run = availability_run(availability, range);
+  if (run.state == state && run.range.end == range.end) return;
   State previous = range.begin > 0 ? state_at(availability, range.begin - 1) : state;
   State next = range.end < availability->bytes ? state_at(availability, range.end) : state;
 

@@ -54,14 +54,19 @@ MirroredStatus coherence_deliver(Storage *storage, MirroredSide side, Range rang
  */
 void coherence_keep_only(Storage *storage, MirroredSide side, Range range);
 
-/* Whether a host pointer to any part of the storage has nothing to prepare and no state to change.
- * It is the usual case in a solver, and worth a short cut. */
-static inline bool coherence_host_is_ready(const Storage *storage, bool writes) {
+/* These two need no hold. They are the usual case in a solver, and worth a short cut. */
+
+/* Whether the host has memory that can be used at once, with nothing to check or to record. */
+static inline bool coherence_host_is_idle(const Storage *storage) {
   const Block *block = storage_block(storage, MIRRORED_HOST);
+  return block && !block->copy && !block->work.fence && !storage->is_guarded && !storage->history &&
+         !storage->lost.end && storage->permits == PERMITS_ALL;
+}
+
+/* Whether a host pointer to any part of the storage also has no state to change. */
+static inline bool coherence_host_is_ready(const Storage *storage, bool writes) {
   State state = storage->availability.first;
-  return block && !block->copy && !block->work.fence && !storage->availability.root &&
-         !storage->is_guarded && !storage->history && !storage->lost.end &&
-         storage->permits == PERMITS_ALL &&
+  return coherence_host_is_idle(storage) && !storage->availability.root &&
          (writes ? state == storage_sides(storage, MIRRORED_HOST) : state & MIRRORED_HOST);
 }
 

@@ -44,6 +44,11 @@ MirroredStatus exchange_start_together(Exchange *exchange, Transport *transport,
 /* Waits for what has started, and drops it. */
 void exchange_abandon(Exchange *exchange);
 
+/* host_update.c: a whole update of stale ghosts, if the Dat's rows are in host memory that nothing
+ * is using and the ranks need not vote. Its messages are those of the calls above, so each rank
+ * decides for itself. False if it has done nothing. */
+bool exchange_update_on_host(const MirroredDat *dat, MirroredStatus *status);
+
 /* Sets the ghosts to the identity of INC, MIN or MAX, on the active side; to zeros for WRITE. */
 MirroredStatus exchange_clear_ghosts(const MirroredDat *dat, MirroredAccess access);
 

@@ -112,9 +112,11 @@ MirroredStatus mirrored_dat_update_ghosts_end(MirroredDat *dat) {
 MirroredStatus mirrored_dat_update_ghosts(MirroredDat *dat) {
   REQUIRE(dat);
   if (!dat->halo) return MIRRORED_OK;
+  MirroredStatus status = MIRRORED_OK;
+  if (exchange_update_on_host(dat, &status)) return dat_status(dat, status);
   Verdict verdict = {0};
   TRY(begin(dat, MIRRORED_READ, MIRRORED_OK, &verdict));
-  MirroredStatus status = end(dat, true);
+  status = end(dat, true);
   dat->halo->is_exchanging = false;
   if (!verdict.is_first) return status;
   status = mirrored_private_agree(dat->set->transport, status);

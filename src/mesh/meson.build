@@ -5,6 +5,7 @@ library_sources += files(
   'extrusion.c',
   'ghosts.c',
   'halo.c',
+  'host_update.c',
   'map.c',
   'map_check.c',
   'map_recipes.c',

@@ -87,6 +87,27 @@ static inline void copy_rows(bool packs, const RowList *list, size_t bytes, size
   }
 }
 
+void packing_copy(bool packs, const RowList *list, size_t bytes, size_t stride, char *data,
+                  char *buffer) {
+  if (!list->count) return;
+  if (list->is_in_order && bytes == stride) {
+    memcpy(packs ? buffer : data, packs ? data : buffer, list->count * bytes);
+    return;
+  }
+  switch (bytes == stride ? bytes : 0) { /* a constant size saves a call for each row */
+  case 4: copy_rows(packs, list, 4, 4, data, buffer); break;
+  case 8: copy_rows(packs, list, 8, 8, data, buffer); break;
+  case 16: copy_rows(packs, list, 16, 16, data, buffer); break;
+  case 24: copy_rows(packs, list, 24, 24, data, buffer); break;
+  default:
+    if (bytes == 8) {
+      copy_rows(packs, list, 8, stride, data, buffer);
+    } else {
+      copy_rows(packs, list, bytes, stride, data, buffer);
+    }
+  }
+}
+
 static void move_on_host(const Packing *packing, const RowList *list, char *data, char *buffer) {
   MirroredType type = packing->array->type;
   const size_t size = type_info(type)->size, width = range_size(packing->moved);
@@ -99,14 +120,7 @@ static void move_on_host(const Packing *packing, const RowList *list, char *data
                      width);
     return;
   }
-  bool packs = packing->step == STEP_PACK;
-  switch (bytes) { /* a constant size saves a call for each row */
-  case 4: copy_rows(packs, list, 4, stride, data, buffer); break;
-  case 8: copy_rows(packs, list, 8, stride, data, buffer); break;
-  case 16: copy_rows(packs, list, 16, stride, data, buffer); break;
-  case 24: copy_rows(packs, list, 24, stride, data, buffer); break;
-  default: copy_rows(packs, list, bytes, stride, data, buffer);
-  }
+  packing_copy(packing->step == STEP_PACK, list, bytes, stride, data, buffer);
 }
 
 /* ---- Either ---- */

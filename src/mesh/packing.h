@@ -29,4 +29,8 @@ MirroredStatus packing_compile(MirroredContext *context, MirroredType type);
 
 MirroredStatus packing_run(const Packing *packing, MirroredSide side);
 
+/* For host memory that the caller holds: packs or places so many bytes of each listed row. */
+void packing_copy(bool packs, const RowList *list, size_t bytes, size_t stride, char *data,
+                  char *buffer);
+
 #endif

@@ -11,10 +11,17 @@ static void *copy_of(const void *values, size_t count, size_t size) {
   return copy;
 }
 
+static bool counts_up(const RowList *list) {
+  for (size_t place = 0; place < list->count; place++)
+    if (list->rows[place] != place) return false;
+  return true;
+}
+
 static bool copy_list(size_t neighbours, const size_t *starts, const size_t *rows, RowList *list) {
   list->count = starts[neighbours];
   list->starts = copy_of(starts, neighbours + 1, sizeof *starts);
   list->rows = copy_of(rows, list->count, sizeof *rows);
+  list->is_in_order = list->rows && counts_up(list);
   return list->starts && list->rows;
 }
 
@@ -109,6 +116,7 @@ static void keep_only(RowList *list, size_t neighbours, const bool *is_kept) {
       if (is_kept[place]) list->rows[list->count++] = list->rows[place];
     list->starts[n + 1] = list->count;
   }
+  list->is_in_order = counts_up(list);
 }
 
 static MirroredStatus elect(const Pattern *pattern, Transport *transport, size_t owned,

@@ -9,6 +9,7 @@
 typedef struct {
   size_t count;
   size_t *starts, *rows;
+  bool is_in_order;     /* the rows are 0, 1, 2 and so on */
   MirroredArray *table; /* the rows for a device's kernel; NULL until pattern_make_tables */
 } RowList;
 
