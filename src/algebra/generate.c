@@ -138,7 +138,8 @@ static void write_element(const Writer *writer, Setting setting) {
   }
 }
 
-/* Reduces whole sets of lanes, and leaves `rest` at the first element after them. */
+/* Reduces whole sets of lanes, and leaves `rest` at the first element after them. It takes them
+ * from the two halves in turn, since a core fetches two streams faster than one. */
 static void write_lanes(const Writer *writer) {
   Text *text = writer->text;
   const Slot *slots = writer->signature->slots;
@@ -147,11 +148,13 @@ static void write_lanes(const Writer *writer) {
     text_line(text, "for (size_t lane = 0; lane < %d; lane++) lanes%zu[lane] = %s;", LANES, i,
               identity(slots[i]));
   }
-  text_line(text, "size_t rest = first;");
-  text_line(text, "for (; end - rest >= %d; rest += %d) {", LANES, LANES);
+  text_line(text, "const size_t apart = (end - first) / %d * %d, rest = first + 2 * apart;",
+            2 * LANES, LANES);
+  text_line(text, "for (size_t turn = 0; turn < 2 * apart / %d; turn++) {", LANES);
+  text_line(text, "const size_t at = first + turn %% 2 * apart + turn / 2 * %d;", LANES);
   text_line(text, "MIRRORED_VECTORISE_LANES");
   text_line(text, "for (size_t lane = 0; lane < %d; lane++) {", LANES);
-  text_line(text, "const size_t i = rest + lane;");
+  text_line(text, "const size_t i = at + lane;");
   write_element(writer, IN_LANE);
   text_line(text, "}");
   text_line(text, "}");
