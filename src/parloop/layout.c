@@ -71,6 +71,14 @@ static bool allows_batches(const Signature *signature) {
   return true;
 }
 
+static bool has_doubles_alone(const Signature *signature) {
+  for (size_t i = 0; i < signature->count; i++)
+    if (argument_is_dat(&signature->arguments[i]) &&
+        signature->arguments[i].type != MIRRORED_FLOAT64)
+      return false;
+  return true;
+}
+
 /* The cells of a column share its row of a direct argument. */
 static bool allows_spreading(const Signature *signature) {
   for (size_t i = 0; i < signature->count; i++)
@@ -121,6 +129,7 @@ MirroredStatus layout_choose(const Signature *signature, const Executor *executo
   bool has_batches =
       layout->strategy == STRATEGY_BLOCKS && layout->is_small && allows_batches(signature);
   layout->lanes = has_batches ? LANES : 1;
+  layout->has_doubles_alone = has_batches && has_doubles_alone(signature);
   element->unrolls = layout->strategy == STRATEGY_BLOCKS && layout->is_small;
   while (layout->group_size * stack_bytes > MAX_GROUP_BYTES ||
          layout->group_size * layout->scratch_bytes > MAX_SCRATCH_BYTES)

@@ -46,9 +46,10 @@ typedef struct {
 typedef struct {
   Strategy strategy; /* STRATEGY_ATOMICS also stands for one element each, with no conflicts */
   size_t group_size;
-  size_t lanes;         /* elements in one batch; 1 if there are no batches */
-  bool is_small;        /* loops over an argument's values are worth unrolling */
-  bool spreads_columns; /* several workers share the cells of a column */
+  size_t lanes;           /* elements in one batch; 1 if there are no batches */
+  bool has_doubles_alone; /* every Dat is of FLOAT64 */
+  bool is_small;          /* loops over an argument's values are worth unrolling */
+  bool spreads_columns;   /* several workers share the cells of a column */
 
   size_t passed_count; /* in the order of the element's arguments */
   Passed passed[LOOP_MAX_OPERANDS];

@@ -108,8 +108,9 @@ void wrapper_write(const Signature *signature, const Layout *layout, const Execu
   const Writer writer = {signature, layout, element, text};
   const Frame frame = {executor, layout->operands, WORD_COUNT, element_uses_complex(element)};
   source_begin(source, &frame);
-  text_add(text, parloop_wrapper_text);
   text_line(text, "#define MIRRORED_LANES %zu", layout->lanes);
+  if (layout->has_doubles_alone) text_line(text, "#define MIRRORED_DOUBLES_ALONE");
+  text_add(text, parloop_wrapper_text);
   write_helpers(&writer);
   write_offsets(&writer);
   write_located_types(&writer);

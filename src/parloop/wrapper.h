@@ -5,7 +5,8 @@
  *   rows<m>           the map's row for one element
  *   values<i>         what the kernel sees of the argument, and of those joined to it
  *   step              in a column, how many cells lie below this one
- *   lanes<i>          the same for a batch of elements, [value][lane]
+ *   loaded<i>         what has been gathered for some lanes of a batch, [value][slot]
+ *   lanes<i>          what is to be stored for a batch of elements, [value][lane]
  *   total<i>          what one worker has reduced of a Global, [value][lane] */
 #ifndef PARLOOP_WRAPPER_H
 #define PARLOOP_WRAPPER_H

@@ -103,7 +103,7 @@ static void fill_values(const Writer *writer, size_t i, bool from_lanes) {
     text_line(text, "%s values%zu[k] = %s%zu[k];", all.text, i,
               writer->layout->is_small ? "given" : "data", i);
   } else if (from_lanes) {
-    text_line(text, "%s values%zu[k] = lanes%zu[k][lane];", all.text, i, i);
+    text_line(text, "%s values%zu[k] = loaded%zu[k][slot];", all.text, i, i);
   } else {
     Phrase guard = argument_skips(writer->signature, argument)
                        ? phrase("rows%zu[r] < 0 ? (%s)0 : ", argument->map, value_type(argument))
@@ -185,10 +185,11 @@ static void write_gathers_through(const Writer *writer, size_t m) {
     const Argument *argument = &writer->signature->arguments[i];
     if (argument->kind != ARGUMENT_INDIRECT || argument->map != m || !argument_loads(argument))
       continue;
-    text_line(writer->text,
-              "mirrored_gather%zu(&lanes%zu[r * %zu][lane], data%zu, rows%zu[r], rows%zu[r + %zu], "
-              "rows%zu[r + %zu], rows%zu[r + %zu]);",
-              i, i, argument->components, i, m, m, arity, m, 2 * arity, m, 3 * arity);
+    text_line(
+        writer->text,
+        "mirrored_gather%zu(&loaded%zu[r * %zu][slot], data%zu, rows%zu[r], rows%zu[r + %zu], "
+        "rows%zu[r + %zu], rows%zu[r + %zu]);",
+        i, i, argument->components, i, m, m, arity, m, 2 * arity, m, 3 * arity);
   }
   text_line(writer->text, "}");
 }
@@ -196,15 +197,16 @@ static void write_gathers_through(const Writer *writer, size_t m) {
 static void write_gathers(const Writer *writer) {
   const Signature *signature = writer->signature;
   Text *text = writer->text;
-  text_line(text, "MIRRORED_ROLLED for (size_t lane = 0; lane < MIRRORED_LANES; lane += 4) {");
+  text_line(text, "MIRRORED_ROLLED for (size_t slot = 0; slot < MIRRORED_WIDTH; slot += 4) {");
+  text_line(text, "const size_t lane = first_lane + slot;");
   if (writer->layout->order_operand != NO_OPERAND) {
     text_line(text, "size_t e[4];");
     text_line(text, "MIRRORED_EACH(j, 4) e[j] = %s;", element_of(writer, "at + lane + j").text);
   }
   for (size_t i = 0; i < signature->count; i++)
     if (signature->arguments[i].kind == ARGUMENT_DIRECT && argument_loads(&signature->arguments[i]))
-      text_line(text, "mirrored_gather%zu(&lanes%zu[0][lane], data%zu, e[0], e[1], e[2], e[3]);", i,
-                i, i);
+      text_line(text, "mirrored_gather%zu(&loaded%zu[0][slot], data%zu, e[0], e[1], e[2], e[3]);",
+                i, i, i);
   write_rows(writer, "at + lane");
   for (size_t m = 0; m < signature->map_count; m++) write_gathers_through(writer, m);
   text_line(text, "}");
@@ -222,19 +224,28 @@ static void write_scatters(const Writer *writer) {
   text_line(text, "}");
 }
 
+static void declare_lanes(const Writer *writer, size_t i, const char *name, const char *count) {
+  const Argument *argument = &writer->signature->arguments[i];
+  text_line(writer->text, "%s %s%zu[%zu][%s] __attribute__((aligned(64)));", value_type(argument),
+            name, i, argument_width(argument), count);
+}
+
 static void write_staged_batch(const Writer *writer) {
   const Signature *signature = writer->signature;
   Text *text = writer->text;
-  for (size_t i = 0; i < signature->count; i++) {
-    const Argument *argument = &signature->arguments[i];
-    if (!argument_is_dat(argument)) continue;
-    text_line(text, "%s lanes%zu[%zu][MIRRORED_LANES] __attribute__((aligned(64)));",
-              value_type(argument), i, argument_width(argument));
-  }
+  for (size_t i = 0; i < signature->count; i++)
+    if (is_stored_dat(&signature->arguments[i]))
+      declare_lanes(writer, i, "lanes", "MIRRORED_LANES");
+  text_line(text, "MIRRORED_ROLLED for (size_t first_lane = 0; first_lane < MIRRORED_LANES; "
+                  "first_lane += MIRRORED_WIDTH) {");
+  for (size_t i = 0; i < signature->count; i++)
+    if (argument_is_dat(&signature->arguments[i]) && argument_loads(&signature->arguments[i]))
+      declare_lanes(writer, i, "loaded", "MIRRORED_WIDTH");
   write_gathers(writer);
 
   text_line(text,
-            "MIRRORED_VECTORISE_CALLS for (size_t lane = 0; lane < MIRRORED_LANES; lane++) {");
+            "MIRRORED_VECTORISE_WIDTH for (size_t slot = 0; slot < MIRRORED_WIDTH; slot++) {");
+  text_line(text, "const size_t lane = first_lane + slot;");
   write_call(writer, "lane", true);
   for (size_t i = 0; i < signature->count; i++) {
     const Argument *argument = &signature->arguments[i];
@@ -242,6 +253,7 @@ static void write_staged_batch(const Writer *writer) {
     text_line(text, "%s lanes%zu[k][lane] = values%zu[k];",
               each(writer, "k", argument_width(argument)).text, i, i);
   }
+  text_line(text, "}");
   text_line(text, "}");
   write_scatters(writer);
 }

@@ -3,6 +3,22 @@
 #define MIRRORED_EACH(i, count) MIRRORED_UNROLL for (size_t i = 0; i < (count); i++)
 #define MIRRORED_EACH_ROLLED(i, count) for (size_t i = 0; i < (count); i++)
 
+/* The lanes that are gathered before the kernel is called for them. Where one gather fills a
+ * vector, the kernel gets it at once, in a register. A vector that several stores have filled is
+ * slow to load until they are done, so otherwise the whole batch is gathered first. */
+#if defined(MIRRORED_DOUBLES_ALONE) && defined(__AVX__) && !defined(__AVX512F__)
+#define MIRRORED_WIDTH 4
+#else
+#define MIRRORED_WIDTH MIRRORED_LANES
+#endif
+
+/* GCC unrolls a loop of 16 or fewer before it could vectorise it. */
+#if MIRRORED_WIDTH == 4 && !defined(__clang__)
+#define MIRRORED_VECTORISE_WIDTH MIRRORED_VECTORISE_CALLS MIRRORED_ROLLED
+#else
+#define MIRRORED_VECTORISE_WIDTH MIRRORED_VECTORISE_CALLS
+#endif
+
 /* ---- Columns ---- */
 
 /* How many offsets an entry has grown by, `step` cells up a periodic column. step is at most the
@@ -74,14 +90,14 @@ MIRRORED_FUNCTION int64_t mirrored_wrap(int64_t step, int64_t quotient, int64_t 
   }
 
 /* ---- Gathers: these define name(lanes, data, a, b, c, d), which copies those four rows of data
- * into four neighbouring lanes of an array [components][MIRRORED_LANES] ---- */
+ * into four neighbouring lanes of an array [components][MIRRORED_WIDTH] ---- */
 
 #define MIRRORED_GATHER(name, T, components)                                                       \
   MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b,         \
                               size_t c, size_t d) {                                                \
     const size_t rows[4] = {a, b, c, d};                                                           \
     MIRRORED_EACH(k, components)                                                                   \
-    MIRRORED_EACH(lane, 4) lanes[k * MIRRORED_LANES + lane] = data[rows[lane] * (components) + k]; \
+    MIRRORED_EACH(lane, 4) lanes[k * MIRRORED_WIDTH + lane] = data[rows[lane] * (components) + k]; \
   }
 
 /* The same for one component of rows that have `stride` of them. */
@@ -106,8 +122,8 @@ MIRRORED_FUNCTION int64_t mirrored_wrap(int64_t step, int64_t quotient, int64_t 
       name##_four ac = __builtin_shufflevector(*(Pair)(data + a), *(Pair)(data + c), 0, 1, 2, 3); \
       name##_four bd = __builtin_shufflevector(*(Pair)(data + b), *(Pair)(data + d), 0, 1, 2, 3); \
       *(name##_four *)lanes = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);                        \
-      *(name##_four *)(lanes + MIRRORED_LANES) = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);     \
-      data += 2, lanes += 2 * MIRRORED_LANES;                                                     \
+      *(name##_four *)(lanes + MIRRORED_WIDTH) = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);     \
+      data += 2, lanes += 2 * MIRRORED_WIDTH;                                                     \
     }                                                                                             \
     if ((components) % 2) {                                                                       \
       name##_four last = {data[a], data[b], data[c], data[d]};                                    \
