@@ -194,6 +194,25 @@ static void write_gathers_through(const Writer *writer, size_t m) {
   text_line(writer->text, "}");
 }
 
+/* The rows of a wide map lie in more places than a CPU can follow by itself. Neighbours share most
+ * of their cache lines, so one element in four is enough. */
+static void write_prefetches(const Writer *writer, size_t m) {
+  enum { WIDE_ARITY = 8 };
+  const size_t arity = writer->signature->maps[m]->arity;
+  if (arity < WIDE_ARITY || writer->signature->maps[m]->allows_negative) return;
+  Text *text = writer->text;
+  text_line(text, "if (MIRRORED_AHEAD && at + lane + MIRRORED_AHEAD < stop) %s {",
+            each(writer, "r", arity).text);
+  for (size_t i = 0; i < writer->signature->count; i++) {
+    const Argument *argument = &writer->signature->arguments[i];
+    if (argument->kind == ARGUMENT_INDIRECT && argument->map == m)
+      text_line(text,
+                "MIRRORED_FETCH_AHEAD(data%zu + (size_t)rows%zu[MIRRORED_AHEAD * %zu + r] * %zu);",
+                i, m, arity, argument->stride);
+  }
+  text_line(text, "}");
+}
+
 static void write_gathers(const Writer *writer) {
   const Signature *signature = writer->signature;
   Text *text = writer->text;
@@ -208,7 +227,10 @@ static void write_gathers(const Writer *writer) {
       text_line(text, "mirrored_gather%zu(&loaded%zu[0][slot], data%zu, e[0], e[1], e[2], e[3]);",
                 i, i, i);
   write_rows(writer, "at + lane");
-  for (size_t m = 0; m < signature->map_count; m++) write_gathers_through(writer, m);
+  for (size_t m = 0; m < signature->map_count; m++) {
+    write_gathers_through(writer, m);
+    write_prefetches(writer, m);
+  }
   text_line(text, "}");
 }
 

@@ -19,6 +19,16 @@
 #define MIRRORED_VECTORISE_WIDTH MIRRORED_VECTORISE_CALLS
 #endif
 
+/* How many elements ahead the rows of a wide map are asked for. It gains nothing while a whole
+ * batch is being gathered. */
+#if MIRRORED_WIDTH == 4 && defined(MIRRORED_PREFETCH)
+#define MIRRORED_AHEAD 16
+#define MIRRORED_FETCH_AHEAD MIRRORED_PREFETCH
+#else
+#define MIRRORED_AHEAD 0
+#define MIRRORED_FETCH_AHEAD(address) ((void)0)
+#endif
+
 /* ---- Columns ---- */
 
 /* How many offsets an entry has grown by, `step` cells up a periodic column. step is at most the
@@ -108,27 +118,39 @@ MIRRORED_FUNCTION int64_t mirrored_wrap(int64_t step, int64_t quotient, int64_t 
     MIRRORED_EACH(lane, 4) lanes[lane] = data[rows[lane] * (stride) + (component)];        \
   }
 
+/* Declares `four` from two vectors of two; `where` is "m" if the second is in memory, or else "x".
+ * Left alone, GCC would load that one apart, and Clang would store the two apart. */
+#if MIRRORED_WIDTH == 4
+#define MIRRORED_JOIN(Four, four, low, high, where) \
+  Four four;                                        \
+  __asm__("vinsertf128 {$1, %2, %t1, %0|%0, %t1, %2, 1}" : "=x"(four) : "x"(low), where(high))
+#else
+#define MIRRORED_JOIN(Four, four, low, high, where) \
+  const Four four = __builtin_shufflevector(low, high, 0, 1, 2, 3)
+#endif
+
 /* Loads two components at a time and transposes them in registers. That takes half the loads and a
  * quarter of the stores, and compilers do not find it by themselves. */
 #if defined(__clang__) || __GNUC__ >= 12
-#define MIRRORED_GATHER_PAIRS(name, T, components)                                                \
-  typedef T name##_two __attribute__((vector_size(2 * sizeof(T)), aligned(sizeof(T))));           \
-  typedef T name##_four __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T))));          \
-  MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b,        \
-                              size_t c, size_t d) {                                               \
-    typedef const MIRRORED_GLOBAL name##_two *Pair;                                               \
-    a *= components, b *= components, c *= components, d *= components;                           \
-    MIRRORED_EACH(pair, (components) / 2) {                                                       \
-      name##_four ac = __builtin_shufflevector(*(Pair)(data + a), *(Pair)(data + c), 0, 1, 2, 3); \
-      name##_four bd = __builtin_shufflevector(*(Pair)(data + b), *(Pair)(data + d), 0, 1, 2, 3); \
-      *(name##_four *)lanes = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);                        \
-      *(name##_four *)(lanes + MIRRORED_WIDTH) = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);     \
-      data += 2, lanes += 2 * MIRRORED_WIDTH;                                                     \
-    }                                                                                             \
-    if ((components) % 2) {                                                                       \
-      name##_four last = {data[a], data[b], data[c], data[d]};                                    \
-      *(name##_four *)lanes = last;                                                               \
-    }                                                                                             \
+#define MIRRORED_GATHER_PAIRS(name, T, components)                                            \
+  typedef T name##_two __attribute__((vector_size(2 * sizeof(T)), aligned(sizeof(T))));       \
+  typedef T name##_four __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T))));      \
+  MIRRORED_FUNCTION void name(T *lanes, const MIRRORED_GLOBAL T *data, size_t a, size_t b,    \
+                              size_t c, size_t d) {                                           \
+    typedef const MIRRORED_GLOBAL name##_two *Pair;                                           \
+    a *= components, b *= components, c *= components, d *= components;                       \
+    MIRRORED_EACH(pair, (components) / 2) {                                                   \
+      MIRRORED_JOIN(name##_four, ac, *(Pair)(data + a), *(Pair)(data + c), "m");              \
+      MIRRORED_JOIN(name##_four, bd, *(Pair)(data + b), *(Pair)(data + d), "m");              \
+      *(name##_four *)lanes = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);                    \
+      *(name##_four *)(lanes + MIRRORED_WIDTH) = __builtin_shufflevector(ac, bd, 1, 5, 3, 7); \
+      data += 2, lanes += 2 * MIRRORED_WIDTH;                                                 \
+    }                                                                                         \
+    if ((components) % 2) {                                                                   \
+      const name##_two ab = {data[a], data[b]}, cd = {data[c], data[d]};                      \
+      MIRRORED_JOIN(name##_four, last, ab, cd, "x");                                          \
+      *(name##_four *)lanes = last;                                                           \
+    }                                                                                         \
   }
 #else
 #define MIRRORED_GATHER_PAIRS MIRRORED_GATHER
