@@ -55,7 +55,9 @@ Phrase element_of(const Writer *writer, const char *turn);
 /* At file scope, the offsets of extruded maps. */
 void write_offsets(const Writer *writer);
 
-/* Declares rows<m> for a turn; the second also `element`. Not for columns. */
+/* For a turn, these declare `element`, one rows<m>, all of them, and both. Not for columns. */
+void write_element_index(const Writer *writer, const char *turn);
+void write_rows_of(const Writer *writer, size_t m, const char *turn);
 void write_rows(const Writer *writer, const char *turn);
 void write_indices(const Writer *writer, const char *turn);
 

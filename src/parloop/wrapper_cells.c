@@ -23,12 +23,15 @@ static void write_pointer(const Writer *writer, const char *name, size_t m, cons
             row_type(map), name, m, m, turn, map_width(map), further);
 }
 
-void write_rows(const Writer *writer, const char *turn) {
-  for (size_t m = 0; m < writer->signature->map_count; m++)
-    write_pointer(writer, "rows", m, turn, "");
+void write_rows_of(const Writer *writer, size_t m, const char *turn) {
+  write_pointer(writer, "rows", m, turn, "");
 }
 
-static void write_element_index(const Writer *writer, const char *turn) {
+void write_rows(const Writer *writer, const char *turn) {
+  for (size_t m = 0; m < writer->signature->map_count; m++) write_rows_of(writer, m, turn);
+}
+
+void write_element_index(const Writer *writer, const char *turn) {
   text_line(writer->text, "const size_t element = %s;", element_of(writer, turn).text);
 }
 

@@ -234,13 +234,34 @@ static void write_gathers(const Writer *writer) {
   text_line(text, "}");
 }
 
+/* A scatter is as slow as its loads and stores are many, so short rows are loaded two at a time. */
+static void write_scatter_rows(const Writer *writer, size_t m) {
+  enum { SHORT_ARITY = 8 };
+  const MirroredMap *map = writer->signature->maps[m];
+  const size_t arity = map->arity;
+  if (!(writer->layout->stored_maps >> m & 1)) return;
+  if (arity < 2 || arity > SHORT_ARITY || map->allows_negative || has_wide_targets(map)) {
+    write_rows_of(writer, m, "at + lane");
+  } else {
+    text_line(writer->text, "MIRRORED_ROWS_IN_PAIRS(rows%zu, map%zu + (at + lane) * %zu, %zu);", m,
+              m, arity, arity);
+  }
+}
+
 /* Takes lanes far apart in turn: neighbours store into the same rows, and wait for each other. */
 static void write_scatters(const Writer *writer) {
+  enum { FEW_VALUES = 4 };
+  const Signature *signature = writer->signature;
   Text *text = writer->text;
-  text_line(text, "MIRRORED_ROLLED for (size_t i = 0; i < MIRRORED_LANES / 4; i++) {");
-  text_line(text, "MIRRORED_EACH(quarter, 4) {");
-  text_line(text, "const size_t lane = quarter * (MIRRORED_LANES / 4) + i;");
-  write_indices(writer, "at + lane");
+  size_t values = 0;
+  for (size_t i = 0; i < signature->count; i++)
+    if (is_stored_dat(&signature->arguments[i])) values += argument_width(&signature->arguments[i]);
+  const int parts = values <= FEW_VALUES ? 8 : 4;
+  text_line(text, "MIRRORED_ROLLED for (size_t i = 0; i < MIRRORED_LANES / %d; i++) {", parts);
+  text_line(text, "MIRRORED_EACH(part, %d) {", parts);
+  text_line(text, "const size_t lane = part * (MIRRORED_LANES / %d) + i;", parts);
+  write_element_index(writer, "at + lane");
+  for (size_t m = 0; m < signature->map_count; m++) write_scatter_rows(writer, m);
   write_stores(writer, true);
   text_line(text, "}");
   text_line(text, "}");

@@ -29,6 +29,24 @@
 #define MIRRORED_FETCH_AHEAD(address) ((void)0)
 #endif
 
+/* Declares `rows`, for so many 32-bit values of a map. The empty statement keeps the compiler from
+ * splitting a load again. */
+#if defined(__x86_64__) && defined(__SSE2__)
+#define MIRRORED_ROWS_IN_PAIRS(rows, values, count)                 \
+  size_t rows[count];                                               \
+  MIRRORED_EACH(pair, (count) / 2) {                                \
+    typedef uint64_t Pair __attribute__((aligned(4), may_alias));   \
+    uint64_t both = ((const MIRRORED_GLOBAL Pair *)(values))[pair]; \
+    __asm__("" : "+r"(both));                                       \
+    rows[2 * pair] = (uint32_t)both;                                \
+    rows[2 * pair + 1] = both >> 32;                                \
+  }                                                                 \
+  if ((count) % 2) rows[(count)-1] = (values)[(count)-1]
+#else
+#define MIRRORED_ROWS_IN_PAIRS(rows, values, count) \
+  const MIRRORED_GLOBAL uint32_t *const rows = values
+#endif
+
 /* ---- Columns ---- */
 
 /* How many offsets an entry has grown by, `step` cells up a periodic column. step is at most the
