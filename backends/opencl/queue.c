@@ -1,5 +1,6 @@
 /* Copies, fills and the events that order them. A queue must be flushed before another queue, or a
  * thread, can count on one of its events. */
+#include "base/numbers.h"
 #include "opencl.h"
 
 MirroredStatus opencl_check_fault(OpenCL *opencl) {
@@ -52,10 +53,39 @@ MirroredStatus opencl_copy(Device *device, const Copy *copy, Fence **done) {
   return MIRRORED_OK;
 }
 
+enum { LEAST_SHARE = 1 << 20, MOST_SHARES = 32 };
+
+/* A CPU device gives a fill to one thread, but runs several of the other queue's at once. */
+static MirroredStatus zero_in_shares(OpenCL *opencl, void *buffer, size_t offset, size_t bytes,
+                                     size_t shares, Fence **done) {
+  static const cl_uchar zero = 0;
+  Fence *before = NULL;
+  TRY(opencl_mark(&opencl->base, &before));
+  clFlush(opencl->compute);
+  cl_event fills[MOST_SHARES];
+  cl_uint count = 0;
+  cl_int error = CL_SUCCESS;
+  const size_t share = round_up(divide_up(bytes, shares), 4096);
+  for (size_t first = 0; first < bytes && !error; first += share, count += !error)
+    error =
+        clEnqueueFillBuffer(opencl->copies, buffer, &zero, 1, offset + first,
+                            size_min(share, bytes - first), 1, (cl_event *)&before, &fills[count]);
+  clFlush(opencl->copies);
+  if (!error) error = clEnqueueBarrierWithWaitList(opencl->compute, count, fills, (cl_event *)done);
+  if (error && count) clWaitForEvents(count, fills); /* since no fence stands for them */
+  while (count) clReleaseEvent(fills[--count]);
+  opencl_release(before);
+  return opencl_check(error, "clEnqueueFillBuffer");
+}
+
 MirroredStatus opencl_zero(Device *device, void *buffer, size_t offset, size_t bytes,
                            Fence **done) {
   OpenCL *opencl = (OpenCL *)device;
   TRY(opencl_check_fault(opencl));
+  const size_t shares =
+      size_min(size_min(bytes / LEAST_SHARE, device->properties.compute_units), MOST_SHARES);
+  if (shares > 1 && opencl->buffers == BUFFERS_IN_PLACE && !device->properties.times_queue)
+    return zero_in_shares(opencl, buffer, offset, bytes, shares, done);
   /* A CPU device turns a pattern of one byte into memset; a GPU is quicker with a wide one. */
   static const cl_uint zeros = 0;
   size_t pattern = !device->properties.is_cpu && (offset | bytes) % sizeof zeros == 0 ? 4 : 1;
