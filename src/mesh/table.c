@@ -19,14 +19,44 @@ static size_t least_target(const Table *table, size_t row) {
   return least;
 }
 
+/* Rows are dealt into buckets by the high bits of their keys, and each bucket is then sorted by the
+ * low bits, so that every step works within the cache, however large the map. */
+enum { LOW_BITS = 13, LOW_KEYS = 1 << LOW_BITS };
+
+/* work has room for the rows, and for a count of each key. */
+static void sort_bucket(size_t *rows, const uint16_t *keys, size_t count, size_t *work) {
+  size_t *next = work, *unsorted = work + LOW_KEYS;
+  memset(next, 0, LOW_KEYS * sizeof *next);
+  memcpy(unsorted, rows, count * sizeof *rows);
+  for (size_t i = 0; i < count; i++) next[keys[i]]++;
+  counts_to_starts(next, LOW_KEYS);
+  for (size_t i = 0; i < count; i++) rows[next[keys[i]]++] = unsorted[i];
+}
+
 MirroredStatus table_order_by_least_target(const Table *table, size_t *row_order) {
-  size_t *next = new_zeros(table->targets, sizeof *next);
-  if (!next) return FAIL_HOST_MEMORY("sorting a map");
-  for (size_t row = 0; row < table->rows; row++) next[least_target(table, row)]++;
-  counts_to_starts(next, table->targets);
-  for (size_t row = 0; row < table->rows; row++) row_order[next[least_target(table, row)]++] = row;
-  free(next);
-  return MIRRORED_OK;
+  const size_t buckets = divide_up(table->targets, LOW_KEYS);
+  size_t *ends = new_zeros(buckets, sizeof *ends);
+  uint16_t *keys = new_zeros(table->rows, sizeof *keys);
+  size_t largest = 0;
+  for (size_t row = 0; ends && row < table->rows; row++)
+    largest = size_max(largest, ++ends[least_target(table, row) >> LOW_BITS]);
+  size_t *work = new_zeros(LOW_KEYS + largest, sizeof *work);
+  const bool has_memory = ends && keys && work;
+  if (has_memory) {
+    counts_to_starts(ends, buckets);
+    for (size_t row = 0; row < table->rows; row++) {
+      const size_t key = least_target(table, row), place = ends[key >> LOW_BITS]++;
+      row_order[place] = row;
+      keys[place] = (uint16_t)(key % LOW_KEYS);
+    }
+    for (size_t bucket = 0, first = 0; bucket < buckets; first = ends[bucket++])
+      if (ends[bucket] - first > 1)
+        sort_bucket(row_order + first, keys + first, ends[bucket] - first, work);
+  }
+  free(work);
+  free(keys);
+  free(ends);
+  return has_memory ? MIRRORED_OK : FAIL_HOST_MEMORY("sorting a map");
 }
 
 /* ---- Breadth first ---- */

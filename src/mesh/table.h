@@ -42,6 +42,18 @@ static inline size_t order_at(const size_t *order, size_t turn) {
   return order ? order[turn] : turn;
 }
 
+/* The same for a pass over the table that ends at that turn. An order may leap about a table that
+ * is far larger than the cache, so this also asks for a row that comes later. */
+static inline size_t table_row_of_turn(const Table *table, const size_t *order, size_t turn,
+                                       size_t end) {
+  enum { AHEAD = 32 };
+  if (!order) return turn;
+  if (table->values && turn + AHEAD < end)
+    __builtin_prefetch((const char *)table->values +
+                       order[turn + AHEAD] * table->arity * (table->is_wide ? 8 : 4));
+  return order[turn];
+}
+
 /* Zeros. NULL only if there is no memory, even for a count of 0. */
 static inline void *new_zeros(size_t count, size_t size) {
   return calloc(count ? count : 1, size);

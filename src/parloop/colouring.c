@@ -26,7 +26,7 @@ static inline uint64_t visit(const Painter *painter, size_t unit, uint64_t colou
     uint64_t *taken = painter->taken + painter->space_starts[footprint->spaces[i]];
     size_t columns = table.arity + (i == footprint->own_space);
     for (size_t turn = first; turn < end; turn++) {
-      size_t element = order_at(painter->order, turn);
+      size_t element = table_row_of_turn(&table, painter->order, turn, end);
       for (size_t column = 0; column < columns; column++) {
         size_t row = column < table.arity ? table_at(&table, element, column) : element;
         found |= taken[row];

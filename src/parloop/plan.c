@@ -56,8 +56,9 @@ static MirroredStatus store_table(MirroredContext *context, const MirroredMap *m
   mirrored_private_mark_internal(*array);
   HostAccess access;
   TRY(host_access_begin(&access, (*array)->span, MIRRORED_WRITE));
+  const Table table = map ? map_table(map, values) : (Table){0};
   for (size_t turn = 0, next = 0; turn < turns; turn++) {
-    size_t row = order_at(order, turn);
+    size_t row = table_row_of_turn(&table, order, turn, turns);
     for (size_t column = 0; column < width; column++) {
       int64_t value = map ? integer_load(values, type, row * width + column) : (int64_t)row;
       index_store(access.data, is_wide, next++, value < 0 ? UINT64_MAX : (uint64_t)value);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/numbers.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
   BLOCK_MULTIPLE = 32,      /* whole batches */
   MIN_REORDERED_SIZE = 4096,
   WINDOW = 1024, /* elements whose rows are taken to stay in the cache together */
+  MOST_WINDOWS = 256,
   LINE_ROWS = 8, /* rows that are taken to share a cache line */
 };
 
@@ -35,22 +37,26 @@ static size_t choose_block_size(const Footprint *footprint, size_t threads) {
 /* ---- The cost of an order ---- */
 
 /* The cache lines of the table's targets that a pass must fetch. With no values, those of the
- * elements' own rows. */
+ * elements' own rows. A long pass is judged by one window of each stretch. */
 static MirroredStatus count_lines(const Table *table, const size_t *order, size_t *lines) {
-  uint32_t *last_window = new_zeros(divide_up(table->targets, LINE_ROWS), sizeof *last_window);
+  uint16_t *last_window = new_zeros(divide_up(table->targets, LINE_ROWS), sizeof *last_window);
   if (!last_window) return FAIL_HOST_MEMORY("planning a loop");
-  size_t fetched = 0;
-  for (size_t turn = 0; turn < table->rows; turn++) {
-    size_t element = order_at(order, turn);
-    uint32_t window = (uint32_t)(turn / WINDOW + 1);
-    for (size_t column = 0; column < table->arity; column++) {
-      size_t line = (table->values ? table_at(table, element, column) : element) / LINE_ROWS;
-      fetched += last_window[line] != window;
-      last_window[line] = window;
+  const size_t windows = divide_up(table->rows, WINDOW), stretch = divide_up(windows, MOST_WINDOWS);
+  size_t fetched = 0, turns = 0;
+  for (size_t i = 0; i * stretch < windows; i++) {
+    const size_t first = (i * stretch + hash_mix(i) % stretch) * WINDOW;
+    const size_t end = size_min(first + WINDOW, table->rows);
+    for (size_t turn = first; turn < end; turn++, turns++) {
+      size_t element = table_row_of_turn(table, order, turn, end);
+      for (size_t column = 0; column < table->arity; column++) {
+        size_t line = (table->values ? table_at(table, element, column) : element) / LINE_ROWS;
+        fetched += last_window[line] != i + 1;
+        last_window[line] = (uint16_t)(i + 1);
+      }
     }
   }
   free(last_window);
-  *lines += fetched;
+  *lines += (size_t)((double)fetched * ((double)table->rows / (double)size_max(turns, 1)));
   return MIRRORED_OK;
 }
 
@@ -72,8 +78,10 @@ typedef struct {
 
 typedef struct {
   Traversal traversal;
-  double cost;
-  bool is_good; /* so that no other order need be tried */
+  double cost;      /* until it is coloured, the least that this can be */
+  bool is_coloured; /* which is slow for a poor order, and so waits until that might be chosen */
+  bool is_local;    /* few lines are fetched twice */
+  bool is_good;     /* so that no other order need be tried */
 } Candidate;
 
 /* Elements are coloured once their order is settled, since any order suits that. */
@@ -92,24 +100,29 @@ static MirroredStatus colour_blocks(const Problem *problem, const size_t *order,
   return MIRRORED_OK;
 }
 
+static MirroredStatus colour(const Problem *problem, Candidate *candidate) {
+  if (candidate->is_coloured) return MIRRORED_OK;
+  TRY(colour_blocks(problem, candidate->traversal.order, &candidate->traversal.colouring));
+  const double slowdown = find_slowdown(&candidate->traversal.colouring, problem->threads);
+  candidate->cost *= slowdown;
+  candidate->is_coloured = true;
+  candidate->is_good = candidate->is_local && slowdown <= tolerable_slowdown;
+  return MIRRORED_OK;
+}
+
 static MirroredStatus assess(const Problem *problem, Candidate *candidate) {
   const Footprint *footprint = problem->footprint;
   const size_t *order = candidate->traversal.order;
-  TRY(colour_blocks(problem, order, &candidate->traversal.colouring));
-  candidate->is_good = !footprint->count || footprint->size < MIN_REORDERED_SIZE;
-  if (candidate->is_good) return MIRRORED_OK;
-
   size_t lines = 0;
   for (size_t i = 0; i < footprint->count; i++)
     TRY(count_lines(&footprint->tables[i], order, &lines));
   size_t entries = footprint->size * entries_per_element(footprint);
-  double slowdown = find_slowdown(&candidate->traversal.colouring, problem->threads);
-  candidate->is_good = lines <= 2 * entries / LINE_ROWS && slowdown <= tolerable_slowdown;
+  candidate->is_local = lines <= 2 * entries / LINE_ROWS;
 
   Table own_rows = {.rows = footprint->size, .arity = 1, .targets = footprint->size};
   TRY(count_lines(&own_rows, order, &lines));
-  candidate->cost = ((double)(entries + footprint->size) / 2 + (double)lines) * slowdown;
-  return MIRRORED_OK;
+  candidate->cost = (double)(entries + footprint->size) / 2 + (double)lines;
+  return candidate->is_local ? colour(problem, candidate) : MIRRORED_OK;
 }
 
 /* ---- Choosing ---- */
@@ -134,6 +147,15 @@ static MirroredStatus sort_and_assess(const Problem *problem, Sort sort, Candida
   TRY(sort == BY_LEAST_TARGET ? table_order_by_least_target(table, order)
                               : table_order_by_walk(table, order, NULL));
   return assess(problem, candidate);
+}
+
+/* Colours no more of the two than it takes to tell. */
+static MirroredStatus compare(const Problem *problem, Candidate *next, Candidate *best,
+                              bool *is_better) {
+  if (!best->is_coloured || next->cost * least_gain < best->cost) TRY(colour(problem, next));
+  if (next->cost * least_gain >= best->cost) TRY(colour(problem, best));
+  *is_better = next->cost * least_gain < best->cost;
+  return MIRRORED_OK;
 }
 
 /* ---- The final order ---- */
@@ -204,14 +226,18 @@ MirroredStatus traversal_choose(const Footprint *footprint, Strategy strategy, s
                                 Traversal *traversal) {
   const Problem problem = {footprint, strategy, threads};
   Candidate best = {0};
-  MirroredStatus status = assess(&problem, &best);
-  for (Sort sort = 0; sort < SORTS && status == MIRRORED_OK && !best.is_good; sort++) {
+  const bool may_reorder = footprint->count && footprint->size >= MIN_REORDERED_SIZE;
+  MirroredStatus status = may_reorder ? assess(&problem, &best) : MIRRORED_OK;
+  for (Sort sort = 0; may_reorder && sort < SORTS && status == MIRRORED_OK && !best.is_good;
+       sort++) {
     Candidate next = {0};
+    bool is_better = false;
     status = sort_and_assess(&problem, sort, &next);
-    bool is_better = status == MIRRORED_OK && next.cost * least_gain < best.cost;
+    if (status == MIRRORED_OK) status = compare(&problem, &next, &best, &is_better);
     traversal_free(is_better ? &best.traversal : &next.traversal);
     if (is_better) best = next;
   }
+  if (status == MIRRORED_OK) status = colour(&problem, &best);
   if (status == MIRRORED_OK) status = settle(&problem, &best.traversal);
   if (status != MIRRORED_OK) traversal_free(&best.traversal);
   *traversal = best.traversal;
