@@ -1,4 +1,6 @@
 /* What each kind of access copies, and what it leaves valid. */
+#include <string.h>
+
 #include "support/harness.h"
 
 static const MirroredSide sides[] = {MIRRORED_HOST, MIRRORED_DEVICE};
@@ -218,5 +220,18 @@ TEST(dropping_both_sides_of_zeros_leaves_zeros, ANY_DEVICE) {
   array_on(MIRRORED_DEVICE); /* takes the block that x had, and spoils it */
   ASSERT_AVAILABLE(x, MIRRORED_ON_BOTH);
   ASSERT_VALUES_ON(MIRRORED_DEVICE, x, 0, 0, 0, 0);
+  ASSERT_COPIED(0, 0);
+}
+
+/* A CPU device shares it among its threads. */
+TEST(a_large_fill_with_zeros_covers_its_range_and_no_more, HOST_ONLY | DRIVER_ONLY) {
+  enum { BYTES = (3 << 20) + 77 };
+  char *bytes = memset(test_allocate(BYTES, 1), 1, BYTES);
+  MirroredArray *x = test_array(MIRRORED_INT8, BYTES, NULL);
+  test_store(x, MIRRORED_DEVICE, bytes);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(0), test_view(x, 3, BYTES - 5)));
+  test_load(x, MIRRORED_DEVICE, bytes);
+  for (size_t i = 0; i < BYTES; i++)
+    ASSERT_THAT(bytes[i] == (i < 3 || i >= BYTES - 2), "byte %zu is %d", i, bytes[i]);
   ASSERT_COPIED(0, 0);
 }

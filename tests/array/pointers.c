@@ -199,3 +199,24 @@ TEST(a_released_copy_is_refused_even_after_its_array_and_context_are_gone, ANY_D
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_pointer_release(&copy), "released");
   ASSERT_OK(mirrored_pointer_release(&successor));
 }
+
+/* Reading twice takes the quickest way, which trusts what the first time found. */
+TEST(repeated_reading_still_sees_all_that_happens_between, ANY_DEVICE) {
+  MirroredArray *x = named("x");
+  MirroredArray *last = test_view(x, 3, 1);
+  for (int turn = 0; turn < 3; turn++) {
+    MirroredPointer first = acquire(x, MIRRORED_HOST, MIRRORED_READ), copy = first;
+    ASSERT_OK(mirrored_pointer_release(&first));
+    MirroredPointer second = acquire(last, MIRRORED_HOST, MIRRORED_READ);
+    ck_assert_double_eq(*(const double *)second.read, 4 + turn);
+    ck_assert_uint_eq(second.count, 1);
+    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_pointer_release(&copy), "already released");
+    ASSERT_OK(mirrored_array_write(test_view(x, 0, 1), 8, &(double){0}));
+    ASSERT_FAILS(MIRRORED_ERROR_BUSY, mirrored_array_write(last, 8, &(double){0}), "\"x\"");
+    ASSERT_OK(mirrored_pointer_release(&second));
+    first = acquire(x, MIRRORED_HOST, MIRRORED_READ);
+    ASSERT_OK(mirrored_pointer_release(&first));
+    test_store(x, MIRRORED_DEVICE, (double[]){1, 2, 3, 5 + turn});
+  }
+  ASSERT_COPIED(0, 64);
+}

@@ -242,3 +242,42 @@ TEST(on_a_serial_set_the_same_calls_send_nothing, ANY_DEVICE) {
   ASSERT_TRAFFIC(0, 0);
   ASSERT_OWNED(x, 1, 2, 3, 4);
 }
+
+/* Each rank is its own neighbour. The first update votes, and later ones take a short way. */
+TEST_LOOP(updates_on_the_host_fill_ghosts_in_any_order, ANY_DEVICE, 2) {
+  const int64_t sent[] = {3, 0, 2}, received[][3] = {{4, 5, 6}, {6, 4, 5}};
+  MirroredSet *set = NULL;
+  ASSERT_OK(mirrored_set_create_from_neighbours(test_context(), MPI_COMM_WORLD, 4, 3, 1, &my_rank,
+                                                &(size_t){3}, sent, &(size_t){3}, received[_i],
+                                                &set));
+  TEST_DEFER(set);
+  MirroredDat *x = test_dat("x", set, MIRRORED_FLOAT64, 1, NULL);
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
+  for (int turn = 0; turn < 3; turn++) {
+    double local[7] = {10 * turn + 1, 10 * turn + 2, 10 * turn + 3, 10 * turn + 4};
+    for (size_t i = 0; i < LENGTH(sent); i++) local[received[_i][i]] = local[sent[i]];
+    test_store(mirrored_dat_owned(x), MIRRORED_HOST, local);
+    forget_traffic();
+    ASSERT_OK(mirrored_dat_update_ghosts(x));
+    ASSERT_TRAFFIC(1, 1);
+    ASSERT_FRESH(x, true);
+    ASSERT_CLOSE(mirrored_dat_local(x), LENGTH(local), local, 0);
+    ASSERT_COPIED(0, 0);
+  }
+}
+
+/* A pointer keeps one rank from the short way. */
+TEST(ranks_may_update_on_the_host_in_different_ways, ANY_DEVICE) {
+  Ring r = ring_create();
+  ASSERT_OK(mirrored_context_set_offloading(test_context(), false));
+  for (int turn = 0; turn < 3; turn++) {
+    ring_count_from(r.x, MIRRORED_HOST, r.me + turn);
+    MirroredPointer held = {0};
+    if (turn % rank_count == my_rank)
+      ASSERT_OK(
+          mirrored_array_acquire(mirrored_dat_owned(r.x), MIRRORED_HOST, MIRRORED_READ, &held));
+    ASSERT_OK(mirrored_dat_update_ghosts(r.x));
+    if (held.read) ASSERT_OK(mirrored_pointer_release(&held));
+    ASSERT_ROWS(ring_ghost(r.x), r.next + turn);
+  }
+}

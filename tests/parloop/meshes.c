@@ -107,6 +107,22 @@ TEST(wide_rows_and_wide_globals_match_the_serial_loop, ANY_DEVICE) {
   model_check(cells, LENGTH(arguments), arguments);
 }
 
+/* On a CPU these are gathered a vector at a time, and the wide map's rows are prefetched. */
+TEST(doubles_through_a_narrow_and_a_wide_map_match_the_serial_loop, ANY_DEVICE) {
+  MirroredSet *cells = test_set("cells", size_for_device(40, 3001));
+  ModelMap narrow = model_random_map(cells, test_set("corners", 90), MIRRORED_INT32, 3, 1);
+  ModelMap wide = model_random_map(cells, test_set("nodes", 500), MIRRORED_INT32, 10, 2);
+  const ModelArgument arguments[] = {
+      {MIRRORED_READ, MIRRORED_FLOAT64, 3, &narrow, false},
+      {MIRRORED_READ, MIRRORED_FLOAT64, 1, &wide, false},
+      {MIRRORED_INC, MIRRORED_FLOAT64, 1, &wide, false},
+      {MIRRORED_MAX, MIRRORED_FLOAT64, 2, &narrow, false},
+      {MIRRORED_READ_WRITE, MIRRORED_FLOAT64, 2, NULL, false},
+      {MIRRORED_INC, MIRRORED_FLOAT64, 1, NULL, true},
+  };
+  model_check(cells, LENGTH(arguments), arguments);
+}
+
 static ModelArgument random_argument(uint64_t *state, const ModelMap maps[3]) {
   ModelArgument argument = {.access = test_random(state, 6)};
   argument.type = test_random(state, argument.access >= MIRRORED_MIN ? 10 : 12);

@@ -1,6 +1,7 @@
 /* A run shows a race between blocks only by chance, so the phases themselves are checked here. */
 #include "parloop/traversal.h"
 
+#include "base/numbers.h"
 #include "mesh/objects.h"
 
 static Table table_of(size_t rows, size_t arity, size_t targets, const double *numbers) {
@@ -106,4 +107,21 @@ TEST_LOOP(conflicts_between_maps_and_with_the_own_row_are_seen, HOST_ONLY, 20) {
   Footprint footprint = _i % 2 ? footprint_of(2, tables, false) : footprint_of(1, tables, true);
   check_traversal(&footprint, STRATEGY_BLOCKS, 2 + test_random(&state, 15));
   check_traversal(&footprint, STRATEGY_COLOURS, 2);
+}
+
+TEST(sorting_by_the_least_target_keeps_equal_rows_in_order, HOST_ONLY) {
+  enum { ROWS = 50000, TARGETS = 30000 };
+  uint64_t state = 1;
+  double *values = test_allocate(ROWS, 2 * sizeof *values);
+  for (size_t i = 0; i < 2 * (size_t)ROWS; i++) values[i] = (double)test_random(&state, TARGETS);
+  Table table = table_of(ROWS, 2, TARGETS, values);
+  size_t *order = test_allocate(ROWS, sizeof *order);
+  ASSERT_OK(table_order_by_least_target(&table, order));
+  for (size_t turn = 0, last = 0; turn < ROWS; turn++) {
+    const size_t row = order[turn];
+    const size_t key =
+        size_min(table_at(&table, row, 0), table_at(&table, row, 1)) * ROWS + row + 1;
+    ASSERT_THAT(row < ROWS && key > last, "row %zu comes too late, in turn %zu", row, turn);
+    last = key;
+  }
 }
