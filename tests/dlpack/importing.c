@@ -176,6 +176,33 @@ TEST(shared_memory_beyond_the_budget_is_worked_on_in_blocks, DEBUG_ONLY | ANY_CU
   ASSERT_OK(mirrored_array_destroy(x));
 }
 
+static MirroredStatus read_first(const MirroredBlock *block, void *value) {
+  MirroredPointer pointer;
+  ASSERT_OK(mirrored_array_acquire(block->arrays[1], MIRRORED_DEVICE, MIRRORED_READ, &pointer));
+  test_pointer_load(block->context, &pointer, sizeof(double), value);
+  return mirrored_pointer_release(&pointer);
+}
+
+TEST_LOOP(another_device_s_replica_of_shared_memory_is_not_reused, DEBUG_ONLY | ANY_CUDA, 2) {
+  Producer *producer = producer_create(SIDE_OF(_i));
+  MirroredArray *x = producer_import(producer, 0);
+  MirroredContext *other = test_open(NULL);
+  MirroredStream *stream = NULL;
+  ASSERT_OK(mirrored_stream_create(test_context(), "s", &stream));
+  TEST_DEFER(x);
+  TEST_DEFER(other);
+  TEST_DEFER(stream);
+  ASSERT_OK(mirrored_stream_set_devices(stream, 1, &other));
+  ASSERT_OK(mirrored_stream_set_rows(stream, 0, TEST_DOUBLES(1), MIRRORED_READ));
+  ASSERT_OK(mirrored_stream_set_shared(stream, 1, x, MIRRORED_READ));
+  for (int round = 0; round < 2; round++) {
+    double first = -1;
+    ASSERT_OK(mirrored_stream_run(stream, read_first, &first));
+    ck_assert_double_eq(first, 10 * round);
+    producer_store(producer, tens);
+  }
+}
+
 TEST(a_producer_s_own_copy_is_exclusive_and_is_not_written_back, ANY_DEVICE) {
   Producer *producer = producer_create(MIRRORED_HOST);
   producer->versioned.flags = TENSOR_IS_COPIED;

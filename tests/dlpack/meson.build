@@ -7,6 +7,13 @@ if cuda_headers_dep.found()
 endif
 
 test_programs += {
+  'name': 'dlpack-threads',
+  'sources': files('producer.c', 'threads.c'),
+  'devices': ['debug', 'opencl-separate', 'cuda'],
+  'suite': 'threads',
+}
+
+test_programs += {
   'name': 'dlpack',
   'one_process': true,
   'sources': dlpack_sources + mesh_objects,

@@ -262,3 +262,21 @@ TEST(a_vec_that_does_not_fit_the_set_is_no_dat, FAST_DEVICES) {
   PETSC_OK(VecGetMirroredDat(x, set, 1, MIRRORED_READ, &second));
   PETSC_OK(VecRestoreMirroredDat(x, &second));
 }
+
+TEST(a_vec_over_a_read_only_tensor_refuses_writes, FAST_DEVICES) {
+  Vec source = vec_of_type(PETSC_COMM_WORLD, 4, VECMIRRORED), x = NULL;
+  struct DLManagedTensorVersioned *tensor = NULL;
+  MirroredArray *array = NULL;
+  PetscScalar *entries = NULL;
+  PETSC_OK(VecSet(source, 3));
+  ASSERT_OK(
+      mirrored_array_to_dlpack(vec_array(source), MIRRORED_HOST, MIRRORED_READ, NULL, &tensor));
+  ASSERT_OK(mirrored_array_from_dlpack(test_context(), tensor, 0, NULL, &array));
+  TEST_DEFER(array);
+  PETSC_OK(VecCreateMirroredWithArray(PETSC_COMM_WORLD, array, &x));
+  PETSC_FAILS(VecSet(x, 0), "it is read-only");
+  PETSC_FAILS(VecScale(x, 2), "it is read-only");
+  PETSC_FAILS(VecGetArray(x, &entries), "it is read-only");
+  ASSERT_SAME(x, source, 0);
+  PETSC_OK(VecDestroy(&x));
+}
