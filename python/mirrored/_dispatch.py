@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _elementwise, _reductions
+from . import _elementwise, _formulas, _reductions
 from ._base import is_array, shape_from
 from ._broadcasting import assign
 from ._elementwise import as_operand
@@ -97,7 +97,8 @@ def call(ufunc: np.ufunc, inputs: tuple[Any, ...], out: Any = None, dtype: Any =
 def array_ufunc(ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     outs = options.get("out", ())
-    if method == "__call__" and ufunc.nout == 1:
+    has_kernel = _formulas.knows(ufunc) or ufunc is np.matmul
+    if method == "__call__" and ufunc.nout == 1 and (has_kernel or any(map(is_array, outs))):
         options = _without_defaults(options)
         options.pop("out", None)
         dtype = options.pop("dtype", None)
@@ -134,8 +135,8 @@ def _reshape(array: Array, shape: Any) -> Array:
     return array.reshape(shape)
 
 
-def _copyto(dst: Any, src: Any) -> None:
-    if is_array(dst) and type(src) in (int, float, complex):
+def _copyto(dst: Array, src: Any) -> None:
+    if type(src) in (int, float, complex):
         src = number_as(src, common_type((kind_of(dst), kind_of(src))))
     _deliver("copyto", src if is_array(src) else np.asarray(src), dst)
 
@@ -171,7 +172,7 @@ _FUNCTIONS: dict[Function, Function] = {
     np.ones_like: _like(1),
     np.full_like: _full_like,
 }
-_TAKE_ANY_FIRST = {np.dot, np.vdot, np.copyto}
+_TAKE_ANY_FIRST = {np.dot, np.vdot}
 
 # These look at no element.
 _QUERIES = {np.shape, np.ndim, np.size, np.iscomplexobj, np.isrealobj}

@@ -68,17 +68,17 @@ def _named_views(frame: FrameType, root: object, seen: set[int]) -> list[NDArray
         ]
 
     code, variables = frame.f_code, frame.f_locals
-    if not code.co_flags & inspect.CO_OPTIMIZED:
-        if type(variables) is not dict or id(variables) in seen:
-            return []
+    found = []
+    if code.co_flags & inspect.CO_OPTIMIZED:
+        found = views(variables, code.co_varnames + code.co_cellvars)  # not free ones, of others
+        # Before 3.13 the dict is a copy, which would keep every value alive. Python refills it on
+        # demand, so it is emptied, unless a debugger or a caller of locals() has it too.
+        if type(variables) is dict and sys.getrefcount(variables) <= 3:
+            for name in code.co_varnames + code.co_cellvars + code.co_freevars:
+                variables.pop(name, None)
+    if type(variables) is dict and id(variables) not in seen:
         seen.add(id(variables))
-        return views(variables, variables)
-
-    found = views(variables, code.co_varnames + code.co_cellvars)  # a free one is another frame's
-    # Before 3.13 this is a copy, which would keep every value alive. Python refills it on demand.
-    if type(variables) is dict and sys.getrefcount(variables) <= 3:
-        for name in code.co_varnames + code.co_cellvars + code.co_freevars:
-            variables.pop(name, None)
+        found += views(variables, variables)
     return found
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import sys
 import weakref
 
 import numpy as np
@@ -108,6 +109,14 @@ def test_a_block_at_the_top_of_a_module_closes_its_views(context):
     names = {"a": mirrored.zeros(2)}
     exec("with a.write() as x:\n  y = x[:]\n  y[:] = 3\ntotal = a.sum()", names)
     assert names["total"] == 6
+
+
+def test_a_block_closes_its_views_under_a_debugger(context):
+    a = mirrored.zeros(2)
+    with a.write() as x:
+        x[:] = 3
+        shown = sys._getframe().f_locals  # a debugger keeps this
+    assert a.sum() == 6 and shown["a"] is a
 
 
 def test_blocks_work_through_other_context_managers(context):

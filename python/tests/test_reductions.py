@@ -141,6 +141,7 @@ def test_other_functions_run_on_a_read_only_copy(context):
     a = mirrored.asarray(x)
     for call in (np.sort, np.sign, np.cumsum, np.multiply.reduce, lambda v: np.stack([v, x])):
         assert type(call(a)) is type(call(x)) and np.array_equal(call(a), call(x))
+    assert np.array_equal(np.full_like(x, a), x) and np.isnan(a, order="C").sum() == 0
     for write in (lambda: np.put(a, 0, 1), lambda: np.flip(a).fill(0)):
         with pytest.raises(ValueError, match="read-only"):
             write()
