@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Union
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -61,7 +61,7 @@ class Index(enum.Enum):
 
 #: One for each parameter of a kernel. None is for a pointer that it does not use. The arguments in
 #: a list share one flat parameter, in which their values follow each other.
-Parameter = Union[Argument, Index, None, Sequence["Parameter"]]
+Parameter = Argument | Index | Sequence["Parameter"] | None
 
 
 def access_number(access: object) -> int:

@@ -27,7 +27,7 @@ def dense(lines, size, weights=WEIGHTS):
     """lines has the rows of each element."""
     i, j = np.indices((len(lines[0]),) * 2)
     result = np.zeros((size, size))
-    for rows, weight in zip(lines, weights):
+    for rows, weight in zip(lines, weights, strict=True):
         result[np.ix_(rows, rows)] += weight * np.where(i == j, 9, i - 2 * j)
     return result
 
