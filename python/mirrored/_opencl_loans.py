@@ -61,7 +61,7 @@ class Loan:
         del self._array, self._box, self._queue
 
 
-class LentArray(pyopencl.array.Array):
+class LentArray(pyopencl.array.Array):  # type: ignore[misc, unused-ignore]
     """PyOpenCL makes slices and results of the same class, so it may also be an ordinary array."""
 
     @property

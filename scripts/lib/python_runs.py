@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from check_page import MPI_SETTINGS, ROOT
@@ -20,7 +20,7 @@ LIMIT_SECONDS = 600
 
 # These run on the oldest NumPy too.
 OLD_NUMPY = ["access", "arithmetic", "array", "lifetimes", "reductions"]
-OLD_NUMPY += ["cuda_interface", "dats", "dlpack", "loops", "mat", "opencl", "pairwise"]
+OLD_NUMPY += ["dats", "dlpack", "loops", "mat", "opencl", "pairwise"]
 
 # The pages that need Debian's environment; and one whose code tests/forms runs.
 DEBIAN_PAGES = ["python-ecosystem.md"]
@@ -87,6 +87,8 @@ def runs() -> Iterator[Run]:
     old = pytest("debian", *(TESTS / f"test_{name}.py" for name in OLD_NUMPY), devices="debug")
     old.arguments += ["-k", "not loopy"]  # Debian's environment has none
     yield old
+    on_cuda = pytest("debian", TESTS / "test_cuda_interface.py")
+    yield replace(on_cuda, name="old NumPy on cuda")
 
 
 def count(output: str, succeeded: bool) -> tuple[int, int]:
