@@ -77,6 +77,7 @@ def runs() -> Iterator[Run]:
     yield forms("host", [*serial, "test_hexahedra"])
     yield forms("opencl,zero_copy=off,strategy=atomics", serial)
     yield forms("cuda", serial)
+    yield pytest("torch", TESTS / "with_torch")
     for file in sorted(TESTS.glob("test_*.py")):
         yield pytest("new", file)
     for file in sorted(TESTS.glob("parallel/test_*.py")):

@@ -28,10 +28,10 @@ TEST_LOOP(a_tensor_s_ghosts_are_written_only_by_an_exchange_that_it_allows, ANY_
   ASSERT_OK(mirrored_array_from_dlpack(test_context(), tensor, 0, NULL, &array));
   TEST_DEFER(array);
   MirroredDat *x = test_wrap("x", ring_set("nodes"), array);
-  ASSERT_ROWS(array, my_rank, 1, 2, 3, -1);
+  ASSERT_VALUES(array, my_rank, 1, 2, 3, -1);
   if (!_i) ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_dat_update_ghosts(x), "it is read-only");
   if (_i) ASSERT_OK(mirrored_dat_update_ghosts(x));
-  ASSERT_ROWS(array, my_rank, 1, 2, 3, _i ? (my_rank + 1) % rank_count : -1);
+  ASSERT_VALUES(array, my_rank, 1, 2, 3, _i ? (my_rank + 1) % rank_count : -1);
 }
 
 void test_start_mpi(void) {
