@@ -114,7 +114,7 @@ TEST(an_exposed_side_is_used_with_no_pointer, ANY_DEVICE) {
   double *values = test_allocate(COUNT, sizeof *values), found = 0;
   MirroredArray *x = test_array(MIRRORED_FLOAT64, COUNT, values), *first = test_view(x, 0, 1);
   MirroredPointer pointer = expose(x);
-  ASSERT_COPIED(8 * COUNT, 0);
+  ASSERT_COPIED(COUNT * sizeof(double), 0);
   for (int round = 1; round <= 2; round++) {
     test_pointer_store(test_context(), &pointer, sizeof found, &(double){round});
     ASSERT_OK(mirrored_context_synchronize(test_context()));

@@ -171,7 +171,7 @@ TEST(shared_memory_beyond_the_budget_is_worked_on_in_blocks, DEBUG_ONLY | ANY_CU
     for (size_t i = 0; i < COUNT; i++) data[i] = (double)(i + round);
     ASSERT_OK(mirrored_array_scale(mirrored_scalar_real(2), x));
     for (size_t i = 0; i < COUNT; i++) ASSERT_THAT(data[i] == 2.0 * (double)(i + round), "%zu", i);
-    ASSERT_COPIED(8 * COUNT, 8 * COUNT);
+    ASSERT_COPIED(COUNT * sizeof(double), COUNT * sizeof(double));
   }
   ASSERT_OK(mirrored_array_destroy(x));
 }
