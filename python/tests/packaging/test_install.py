@@ -1,6 +1,6 @@
 """A wheel, an sdist and a Git URL each install, and work with no MPI, PETSc, OpenCL or CUDA.
 
-The builds see a compiler, Ninja and Git, but no pkg-config, mpicc or nvcc.
+The builds see no pkg-config, CMake, mpicc or nvcc, and so find none of those libraries.
 """
 
 import os
@@ -16,7 +16,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
 VERSION = re.search(r"^  version: '(.*)'", (ROOT / "meson.build").read_text(), re.MULTILINE)[1]
-TOOLS = ["ar", "as", "cc", "ccache", "git", "ld", "ninja", "nm", "readelf", "sh", "uname"]
+HIDDEN = re.compile(r"pkg-?conf|cmake|^mpi|nvcc|meson|patchelf")
 
 USER = """
 import importlib.metadata, pathlib, sys
@@ -34,7 +34,8 @@ print(mirrored.get_include(), mirrored.get_library(), sep="\\n")
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
+    if done.returncode:
+        pytest.fail(f"{command} ended with:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
     return done.stdout
 
 
@@ -45,10 +46,11 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bare(folder):
-    """The environment of a machine with few tools. Its builds share their objects."""
+    """The environment of a machine without those tools. Its builds share their objects."""
     (folder / "bin").mkdir()
-    for tool in TOOLS:
-        (folder / "bin" / tool).symlink_to(shutil.which(tool, path=os.defpath))
+    for tool in Path("/usr/bin").iterdir():
+        if not HIDDEN.search(tool.name):
+            (folder / "bin" / tool.name).symlink_to(tool)
     kept = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     return kept | {
         "PATH": str(folder / "bin"),
