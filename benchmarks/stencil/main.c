@@ -12,7 +12,7 @@
 
 extern const char tuned_mean[];
 
-enum { NUMBA_WAYS = 2 };
+enum { NUMBA_WAYS = 3 };
 
 static const struct {
   const char *detail, *resource;
@@ -140,7 +140,7 @@ static void compare(const char *python, MirroredType type, size_t size) {
         (const char *[]){python, NUMBA_PEER, mirrored_type_name(type), extent.text, NULL});
     if (child_read_number(&child) != NUMBA_WAYS) fail("Numba did not start");
   }
-  Numba numba[NUMBA_WAYS] = {{&child, 0}, {&child, 1}};
+  Numba numba[NUMBA_WAYS] = {{&child, 0}, {&child, 1}, {&child, 2}};
   void *pixels = make_pixels(type, size * size);
   Ours ours[VARIANTS];
   Label names[VARIANTS];
@@ -149,6 +149,7 @@ static void compare(const char *python, MirroredType type, size_t size) {
                     .run = has_numba ? run_numba : NULL,
                     .state = &numba[0]},
       {.name = "Numba by column sums", .run = has_numba ? run_numba : NULL, .state = &numba[1]},
+      {.name = "Numba by pairs of rows", .run = has_numba ? run_numba : NULL, .state = &numba[2]},
   };
   for (size_t i = 0; i < VARIANTS; i++) {
     ours[i] = open_ours(i, type, size, pixels);

@@ -61,7 +61,19 @@ def ways(widen: type, ninth: Callable[[Any], np.number]) -> list[Way]:
                 for x in range(width - 2):
                     result[x + 1] = ninth(three(sums[x], sums[x + 1], sums[x + 2]))
 
-    return [by_rows, by_column_sums]
+    @tuned
+    def by_pairs_of_rows(image: np.ndarray, out: np.ndarray) -> None:
+        height, width = image.shape
+        for pair in numba.prange((height - 2) // 2):
+            y = 2 * pair
+            a, b, c, d = image[y], image[y + 1], image[y + 2], image[y + 3]
+            upper, lower = out[y + 1], out[y + 2]
+            for x in range(width - 2):
+                shared = widen(three(b[x], b[x + 1], b[x + 2]) + three(c[x], c[x + 1], c[x + 2]))
+                upper[x + 1] = ninth(widen(shared + three(a[x], a[x + 1], a[x + 2])))
+                lower[x + 1] = ninth(widen(shared + three(d[x], d[x + 1], d[x + 2])))
+
+    return [by_rows, by_column_sums, by_pairs_of_rows]
 
 
 def check(way: Way, image: np.ndarray, out: np.ndarray) -> None:

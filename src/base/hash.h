@@ -17,6 +17,15 @@ static inline uint64_t hash_mix(uint64_t word) {
 static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length) {
   uint64_t hash = hash_mix(seed + length);
   const char *next = bytes;
+  uint64_t lanes[4] = {hash, hash + 1, hash + 2, hash + 3}; /* whose multiplications overlap */
+  if (length >= sizeof lanes) {
+    for (; length >= sizeof lanes; length -= sizeof lanes, next += sizeof lanes) {
+      uint64_t words[4];
+      memcpy(words, next, sizeof words);
+      for (size_t i = 0; i < 4; i++) lanes[i] = hash_mix(lanes[i] + words[i]);
+    }
+    for (size_t i = 0; i < 4; i++) hash = hash_mix(hash + lanes[i]);
+  }
   for (; length >= sizeof hash; length -= sizeof hash, next += sizeof hash) {
     uint64_t word;
     memcpy(&word, next, sizeof word);

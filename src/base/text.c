@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
@@ -35,14 +36,17 @@ void text_add(Text *text, const char *string) {
 
 __attribute__((format(printf, 2, 0))) static void append_formatted(Text *text, const char *format,
                                                                    va_list arguments) {
+  enum { USUAL_LENGTH = 200 }; /* so that most are formatted once */
+  if (!reserve(text, USUAL_LENGTH)) return;
   va_list again;
   va_copy(again, arguments);
-  int length = vsnprintf(NULL, 0, format, again);
+  int length = vsnprintf(text->data + text->length, USUAL_LENGTH + 1, format, again);
   va_end(again);
   if (length < 0) text->failed = true;
-  if (!reserve(text, (size_t)length)) return;
-  (void)vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
-  text->length += (size_t)length;
+  if (length > USUAL_LENGTH && reserve(text, (size_t)length))
+    (void)vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
+  if (!text->failed) text->length += (size_t)length;
+  text->data[text->length] = '\0';
 }
 
 void text_printf(Text *text, const char *format, ...) {
@@ -64,7 +68,10 @@ void text_line(Text *text, const char *format, ...) {
 }
 
 bool text_read(Text *text, int file) {
-  while (reserve(text, 16384)) {
+  struct stat facts;
+  size_t expected =
+      fstat(file, &facts) == 0 && facts.st_size > 0 ? (size_t)facts.st_size + 1 : 4096;
+  for (; reserve(text, expected); expected = 1) {
     ssize_t got = read(file, text->data + text->length, text->capacity - text->length - 1);
     if (got > 0) text->length += (size_t)got;
     text->data[text->length] = '\0';

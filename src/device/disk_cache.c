@@ -90,15 +90,23 @@ static Name unique_partial_name(const Text *identity) {
   return name_for(identity, suffix);
 }
 
-static bool unpack(const Text *contents, const Text *identity, Text *binary) {
-  size_t start = sizeof(Header) + identity->length;
-  if (contents->length <= start) return false;
-  Header expected = header_for(identity, contents->data + start, contents->length - start);
-  if (memcmp(contents->data, &expected, sizeof expected) != 0 ||
-      memcmp(contents->data + sizeof expected, identity->data, identity->length) != 0)
+/* The file's next bytes must be these. */
+static bool reads_as(int file, const char *expected, size_t bytes) {
+  char piece[8192];
+  for (ssize_t got = 0; bytes; expected += got, bytes -= (size_t)got) {
+    got = read(file, piece, size_min(bytes, sizeof piece));
+    if (got <= 0 || memcmp(piece, expected, (size_t)got) != 0) return false;
+  }
+  return true;
+}
+
+static bool unpack(int file, const Text *identity, Text *binary) {
+  Header found;
+  if (read(file, &found, sizeof found) != sizeof found ||
+      !reads_as(file, identity->data, identity->length) || !text_read(binary, file))
     return false;
-  text_append(binary, contents->data + start, contents->length - start);
-  return !binary->failed;
+  const Header expected = header_for(identity, binary->data, binary->length);
+  return binary->length && memcmp(&found, &expected, sizeof expected) == 0;
 }
 
 bool disk_cache_read(const DiskCache *cache, const Text *identity, Text *binary) {
@@ -106,13 +114,11 @@ bool disk_cache_read(const DiskCache *cache, const Text *identity, Text *binary)
                     O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
   if (file < 0) return false;
   struct stat facts;
-  Text contents = {0};
   bool found = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && file_is_private(&facts) &&
-               (uintmax_t)facts.st_size <= cache->limit && text_read(&contents, file) &&
-               unpack(&contents, identity, binary);
+               (uintmax_t)facts.st_size <= cache->limit && unpack(file, identity, binary);
   if (found) cache_space_touch(file, &facts);
   close(file);
-  text_free(&contents);
+  if (!found) text_free(binary);
   return found;
 }
 

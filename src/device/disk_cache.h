@@ -20,7 +20,7 @@ static inline bool disk_cache_is_open(const DiskCache *cache) {
   return cache->folder >= 0;
 }
 
-/* identity is everything that decides the binary. */
+/* identity is everything that decides the binary, which starts empty. */
 bool disk_cache_read(const DiskCache *cache, const Text *identity, Text *binary);
 void disk_cache_write(const DiskCache *cache, const Text *identity, const Text *binary);
 
