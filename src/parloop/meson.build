@@ -16,6 +16,7 @@ library_sources += files(
   'run.c',
   'traversal.c',
   'wrapper.c',
+  'wrapper_batch.c',
   'wrapper_cells.c',
   'wrapper_element.c',
   'wrapper_globals.c',

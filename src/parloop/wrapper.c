@@ -111,7 +111,8 @@ void wrapper_write(const Signature *signature, const Layout *layout, const Execu
   text_line(text, "#define MIRRORED_LANES %zu", layout->lanes);
   if (layout->has_doubles_alone) text_line(text, "#define MIRRORED_DOUBLES_ALONE");
   text_add(text, parloop_wrapper_text);
-  write_helpers(&writer);
+  write_atomics(&writer);
+  write_gatherers(&writer);
   write_offsets(&writer);
   write_located_types(&writer);
   element_declare(element, text);

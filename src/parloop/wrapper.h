@@ -39,6 +39,10 @@ static inline const char *value_type(const Argument *argument) {
   return type_info(argument->type)->c_name;
 }
 
+static inline bool is_stored_dat(const Argument *argument) {
+  return argument_is_dat(argument) && argument_stores(argument);
+}
+
 /* wrapper.c: declares an operand, unless it is NO_OPERAND, or a word. */
 void write_buffer(const Writer *writer, bool is_stored, const char *type, const char *name,
                   size_t operand);
@@ -67,11 +71,19 @@ void close_cells(const Writer *writer);
 
 /* ---- wrapper_element.c ---- */
 
-/* The file-scope functions that the next two need. */
-void write_helpers(const Writer *writer);
+/* The file-scope functions that an element needs. */
+void write_atomics(const Writer *writer);
 
-/* Statements that run the element of turn `at`, or the batch that starts there. */
+/* Fills the values, calls the kernel, and adds to the totals of that lane. */
+void write_call(const Writer *writer, const char *lane, bool from_lanes);
+void write_stores(const Writer *writer, bool from_lanes);
+
+/* Statements that run the element of turn `at`. */
 void write_element(const Writer *writer);
+
+/* ---- wrapper_batch.c: the same for the batch that starts there ---- */
+
+void write_gatherers(const Writer *writer);
 void write_batch(const Writer *writer);
 
 /* ---- wrapper_globals.c, in the order that they come in a program ---- */

@@ -3,6 +3,7 @@
 
 #include <mirrored/petsc_package.h>
 
+#include "array/ban.h"
 #include "mesh/set.h"
 #include "petsc/mat/mat.h"
 #include "petsc/sets.h"
@@ -80,6 +81,7 @@ static PetscErrorCode destroy(Mat mat) {
 
 static MirroredStatus number_owned(MirroredDat *numbers, PetscInt first) {
   MirroredPointer held;
+  mirrored_private_mark_internal(mirrored_dat_owned(numbers));
   TRY(mirrored_array_acquire(mirrored_dat_owned(numbers), MIRRORED_HOST, MIRRORED_WRITE, &held));
   for (size_t i = 0; i < held.count; i++) ((PetscInt *)held.write)[i] = first + (PetscInt)i;
   return mirrored_pointer_release(&held);

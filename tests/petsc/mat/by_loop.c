@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "petsc/mat/compare.h"
+#include "support/forbid.h"
 
 enum { NODES = 3, BLOCK = 2, LINES = 2 * BLOCK };
 
@@ -57,8 +58,10 @@ static Mat assemble_by_petsc(void) {
 
 TEST(a_matrix_from_a_loop_is_a_mat_with_its_block_size, HOST_ONLY | DEBUG_ONLY | ANY_CUDA) {
   Mat mat, aij = assemble_by_petsc(), converted;
-  PETSC_OK(MatCreateMirroredWithMatrix(
-      assemble_by_loop(test_array(MIRRORED_INT32, 1, (int32_t[]){1})), &mat));
+  MirroredMatrix *matrix = assemble_by_loop(test_array(MIRRORED_INT32, 1, (int32_t[]){1}));
+  FORBID(); /* it copies only a table of its own */
+  PETSC_OK(MatCreateMirroredWithMatrix(matrix, &mat));
+  ALLOW();
   test_defer_petsc(mat);
   ASSERT_SAME_MAT(mat, aij);
   PETSC_OK(MatConvert(mat, MATAIJ, MAT_INITIAL_MATRIX, &converted));
