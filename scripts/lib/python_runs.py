@@ -46,7 +46,7 @@ def pytest(environment: str, *files: Path, ranks: int = 0, devices: str = "") ->
     return Run(
         f"{name} on {ranks}" if ranks else str(name),
         environment,
-        [*module, "-q", "--tb=short", "-p", "no:cacheprovider", *files],
+        [*module, "-q", "--tb=short", "--color=no", "-p", "no:cacheprovider", *files],
         ranks,
         {"TEST_DEVICES": devices, "POCL_WORK_GROUP_SPECIALIZATION": "0"},
     )
