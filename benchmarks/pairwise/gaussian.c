@@ -61,8 +61,10 @@ Ours ours_create(MirroredContext *context, const Gaussian *gaussian) {
                .y = matrix(context, gaussian->others, gaussian->dimensions, gaussian->y),
                .v = matrix(context, gaussian->others, 1, gaussian->v)};
   check(mirrored_pairwise_create(context, "gaussian", &ours.pairwise));
-  check(mirrored_pairwise_set_points(ours.pairwise, MIRRORED_X1, ours.x, MIRRORED_ROW_ORDER));
-  check(mirrored_pairwise_set_points(ours.pairwise, MIRRORED_X2, ours.y, MIRRORED_ROW_ORDER));
+  check(
+      mirrored_pairwise_set_points(ours.pairwise, MIRRORED_POINTS_X1, ours.x, MIRRORED_ORDER_ROWS));
+  check(
+      mirrored_pairwise_set_points(ours.pairwise, MIRRORED_POINTS_X2, ours.y, MIRRORED_ORDER_ROWS));
   check(mirrored_pairwise_set_gaussian(ours.pairwise, 1, &gaussian->sigma));
   return ours;
 }

@@ -62,9 +62,10 @@ static Product make_gaussian(MirroredContext *context, size_t n, size_t m, bool 
   Product made = {.context = context, .n = n, .m = m, .is_streamed = is_streamed};
   check(mirrored_pairwise_create(context, "gaussian", &made.pairwise));
   check(mirrored_pairwise_set_gaussian(made.pairwise, 1, &SIGMA));
-  for (MirroredPoints which = MIRRORED_X1; which <= MIRRORED_X2; which++) {
-    MirroredArray *points = random_floats(context, which == MIRRORED_X1 ? n : m, DIMENSIONS, which);
-    check(mirrored_pairwise_set_points(made.pairwise, which, points, MIRRORED_ROW_ORDER));
+  for (MirroredPoints which = MIRRORED_POINTS_X1; which <= MIRRORED_POINTS_X2; which++) {
+    MirroredArray *points =
+        random_floats(context, which == MIRRORED_POINTS_X1 ? n : m, DIMENSIONS, which);
+    check(mirrored_pairwise_set_points(made.pairwise, which, points, MIRRORED_ORDER_ROWS));
     check(mirrored_array_destroy(points));
   }
   made.v = random_floats(context, m, 1, 2);

@@ -71,7 +71,8 @@ PetscErrorCode aij_create(const System *system, Mat *aij) {
   const Part *part = system->part;
   Assembly assembly = {.cells = mirrored_set_size(part->cells),
                        .corners = (size_t)part->mesh.dimension + 1,
-                       .nodes = mirrored_set_size(part->nodes) + mirrored_set_ghosts(part->nodes)};
+                       .nodes =
+                           mirrored_set_size(part->nodes) + mirrored_set_ghost_count(part->nodes)};
   PetscErrorCode code = assemble(system, &assembly, aij);
   mirrored_parloop_destroy(assembly.loop);
   mirrored_dat_destroy(assembly.numbers);

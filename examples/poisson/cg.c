@@ -114,7 +114,7 @@ static MirroredStatus combine(const Cg *cg) {
   TRY(mirrored_array_prefetch(cg->residual, MIRRORED_HOST));
   MirroredArray *const results[] = {cg->sums, cg->residual};
   const MirroredAccess accesses[] = {MIRRORED_INC, MIRRORED_MAX};
-  return mirrored_set_combine(cg->system->part->nodes, 2, results, accesses);
+  return mirrored_set_allreduce(cg->system->part->nodes, 2, results, accesses);
 }
 
 /* On one rank this only queues work: nothing waits or copies. */
@@ -164,7 +164,7 @@ static MirroredStatus count_evictions(const Cg *cg, uint64_t *evictions) {
   MirroredArray *count;
   TRY(mirrored_array_create_from(cg->context, MIRRORED_UINT64, 0, NULL, evictions, &count));
   MirroredStatus status =
-      mirrored_set_combine(cg->system->part->nodes, 1, &count, (MirroredAccess[]){MIRRORED_INC});
+      mirrored_set_allreduce(cg->system->part->nodes, 1, &count, (MirroredAccess[]){MIRRORED_INC});
   if (status == MIRRORED_OK) status = mirrored_array_read(count, sizeof *evictions, evictions);
   mirrored_array_destroy(count);
   return status;

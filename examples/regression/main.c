@@ -64,7 +64,8 @@ static void free_samples(Samples samples) {
 /* The root mean square. */
 static double error_on(Samples samples, MirroredPairwise *kernel, MirroredArray *weights) {
   MirroredArray *predictions = NULL;
-  must(mirrored_pairwise_set_points(kernel, MIRRORED_X1, samples.points, MIRRORED_ROW_ORDER));
+  must(mirrored_pairwise_set_points(kernel, MIRRORED_POINTS_X1, samples.points,
+                                    MIRRORED_ORDER_ROWS));
   must(mirrored_pairwise_multiply(kernel, weights, &predictions));
   MirroredPointer got, expected;
   must(mirrored_array_acquire(predictions, MIRRORED_HOST, MIRRORED_READ, &got));
@@ -125,9 +126,10 @@ int main(int argc, char **argv) {
   must(mirrored_array_set_name(ridge.centres, "centres"));
   must(mirrored_pairwise_create(host, "kernel", &ridge.kernel));
   must(mirrored_pairwise_set_devices(ridge.kernel, devices.count, devices.contexts));
-  must(
-      mirrored_pairwise_set_points(ridge.kernel, MIRRORED_X1, training.points, MIRRORED_ROW_ORDER));
-  must(mirrored_pairwise_set_points(ridge.kernel, MIRRORED_X2, ridge.centres, MIRRORED_ROW_ORDER));
+  must(mirrored_pairwise_set_points(ridge.kernel, MIRRORED_POINTS_X1, training.points,
+                                    MIRRORED_ORDER_ROWS));
+  must(mirrored_pairwise_set_points(ridge.kernel, MIRRORED_POINTS_X2, ridge.centres,
+                                    MIRRORED_ORDER_ROWS));
   must(mirrored_pairwise_set_gaussian(ridge.kernel, 1, &ridge.sigma));
 
   MirroredArray *weights;

@@ -1,6 +1,6 @@
   ! Sets and maps.
   public :: mirrored_set_create, mirrored_set_destroy, mirrored_set_set_name
-  public :: mirrored_set_size, mirrored_set_ghosts
+  public :: mirrored_set_size, mirrored_set_ghost_count
   public :: mirrored_map_create, mirrored_map_create_from, mirrored_map_destroy
   public :: mirrored_map_set_name
 
@@ -24,9 +24,9 @@ contains
     mirrored_set_size = c_set_size(set%handle)
   end function
 
-  integer(c_int64_t) function mirrored_set_ghosts(set)
+  integer(c_int64_t) function mirrored_set_ghost_count(set)
     type(MirroredSet), intent(in) :: set
-    mirrored_set_ghosts = c_set_ghosts(set%handle)
+    mirrored_set_ghost_count = c_set_ghost_count(set%handle)
   end function
 
   ! The map shares values(arity, rows) with the kernels, so these count from 0.

@@ -39,12 +39,12 @@ MIRRORED_API MirroredStatus mirrored_array_to_dlpack_legacy(MirroredArray *array
 /* Flags of an import, to combine with |. */
 typedef enum {
   /* Nothing else touches the memory until the deleter runs, so the other side may keep a copy. */
-  MIRRORED_IMPORT_EXCLUSIVE = 1,
+  MIRRORED_DLPACK_EXCLUSIVE = 1,
   /* A tensor that is misaligned, or not row-major with no gaps, is copied and not refused. */
-  MIRRORED_IMPORT_MAY_COPY = 2,
+  MIRRORED_DLPACK_MAY_COPY = 2,
   /* Any tensor is copied. */
-  MIRRORED_IMPORT_COPY = 4,
-} MirroredImportFlag;
+  MIRRORED_DLPACK_COPY = 4,
+} MirroredDLPackFlag;
 
 /* The tensor's memory becomes the host or the device side of an array, which is read-only if the
  * tensor is. The deleter is called once, with that memory up to date, when no view, pointer, Dat or
@@ -69,7 +69,7 @@ MIRRORED_API MirroredStatus mirrored_array_from_dlpack_legacy(MirroredContext *c
  * and is shared as an imported tensor's memory is. This cannot be undone. A storage that is already
  * shared keeps its stream, and one that borrows memory, or has a tensor's on the host, is refused.
  * [keeps nothing | access errors | storage to device | local] */
-MIRRORED_API MirroredStatus mirrored_array_expose(MirroredArray *array, void *stream);
+MIRRORED_API MirroredStatus mirrored_array_share_device(MirroredArray *array, void *stream);
 
 /* Whether its memory is a read-only tensor's, so that every write is ARGUMENT.
  * [query] */

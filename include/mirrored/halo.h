@@ -13,7 +13,7 @@
 MIRRORED_BEGIN_DECLS
 
 /* How many rows follow this rank's owned ones. [query] */
-MIRRORED_API size_t mirrored_set_ghosts(const MirroredSet *set);
+MIRRORED_API size_t mirrored_set_ghost_count(const MirroredSet *set);
 
 /* ---- Freshness, which all ranks must set alike ---- */
 
@@ -66,9 +66,9 @@ MIRRORED_API MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y,
  * Every rank must give arrays of the same types and sizes; the others hear of one rank's ARGUMENT
  * only with halo_check=on. On one rank it copies nothing.
  * [keeps nothing | access errors, MPI errors | arrays to host | collective if distributed] */
-MIRRORED_API MirroredStatus mirrored_set_combine(MirroredSet *set, size_t count,
-                                                 MirroredArray *const *arrays,
-                                                 const MirroredAccess *accesses);
+MIRRORED_API MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count,
+                                                   MirroredArray *const *arrays,
+                                                   const MirroredAccess *accesses);
 
 MIRRORED_END_DECLS
 

@@ -14,18 +14,18 @@ typedef struct MirroredPairwise MirroredPairwise;
 
 /* How an array holds n rows of d values. With one dimension, d is 1 in either order. */
 typedef enum {
-  MIRRORED_ROW_ORDER,    /* its shape is {n, d} */
-  MIRRORED_COLUMN_ORDER, /* its shape is {d, n} */
+  MIRRORED_ORDER_ROWS,    /* its shape is {n, d} */
+  MIRRORED_ORDER_COLUMNS, /* its shape is {d, n} */
 } MirroredOrder;
 
 /* The points of K's rows, and those of its columns. */
-typedef enum { MIRRORED_X1, MIRRORED_X2 } MirroredPoints;
+typedef enum { MIRRORED_POINTS_X1, MIRRORED_POINTS_X2 } MirroredPoints;
 
 /* How the terms of a product are added up. */
 typedef enum {
-  MIRRORED_SUM_PLAIN,
-  MIRRORED_SUM_COMPENSATED,
-  MIRRORED_SUM_WIDE, /* float32 terms in float64; compensated where nothing is wider */
+  MIRRORED_SUMMATION_PLAIN,
+  MIRRORED_SUMMATION_COMPENSATED,
+  MIRRORED_SUMMATION_WIDE, /* float32 terms in float64; compensated where nothing is wider */
 } MirroredSummation;
 
 /* name is for messages. Give it both sets of points and a kernel before a product.
@@ -83,7 +83,7 @@ MIRRORED_API MirroredStatus mirrored_pairwise_set_formula(MirroredPairwise *pair
 
 /* ---- How it runs ---- */
 
-/* It starts as MIRRORED_SUM_PLAIN. [keeps nothing | ARGUMENT BUSY | no copy | local] */
+/* It starts as MIRRORED_SUMMATION_PLAIN. [keeps nothing | ARGUMENT BUSY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_pairwise_set_summation(MirroredPairwise *pairwise,
                                                             MirroredSummation summation);
 
@@ -95,7 +95,7 @@ MIRRORED_API MirroredStatus mirrored_pairwise_set_devices(MirroredPairwise *pair
 MIRRORED_API MirroredStatus mirrored_pairwise_set_progress(MirroredPairwise *pairwise,
                                                            MirroredProgress progress, void *user);
 
-/* The orders of v and w, and of the result. Both start as MIRRORED_ROW_ORDER.
+/* The orders of v and w, and of the result. Both start as MIRRORED_ORDER_ROWS.
  * [keeps nothing | ARGUMENT BUSY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_pairwise_set_orders(MirroredPairwise *pairwise,
                                                          MirroredOrder weights,

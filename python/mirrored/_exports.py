@@ -79,7 +79,7 @@ def exposed_interface(array: ArrayBase) -> dict[str, Any]:
     """
     _require_cuda(array, None)
     try:
-        check(lib.mirrored_array_expose(array._handle, ffi.cast("void *", LEGACY_STREAM)))
+        check(lib.mirrored_array_share_device(array._handle, ffi.cast("void *", LEGACY_STREAM)))
     except ArgumentError as error:
         raise AttributeError(f"no __cuda_array_interface__ for {error}") from None
     access = _widest_access(array)

@@ -19,7 +19,7 @@ VERSION = (1, 0)
 
 _HOST_TYPES = (CPU[0], CUDA_PINNED, ROCM_PINNED)
 _TYPE_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
-_FLAGS = {False: 0, None: lib.MIRRORED_IMPORT_MAY_COPY, True: lib.MIRRORED_IMPORT_COPY}
+_FLAGS = {False: 0, None: lib.MIRRORED_DLPACK_MAY_COPY, True: lib.MIRRORED_DLPACK_COPY}
 
 
 class ExchangeError(ArgumentError, BufferError):

@@ -52,7 +52,7 @@ def copy_out(matrix: Handle, set: Set) -> Any:
     starts = read(lib.mirrored_matrix_starts(matrix))
     indices = read(lib.mirrored_matrix_indices(matrix))
     values = read(lib.mirrored_matrix_values(matrix))
-    columns = lib.mirrored_matrix_columns(matrix)
+    columns = lib.mirrored_matrix_column_set(matrix)
     width = lib.mirrored_set_size(columns)
     if set.comm is not None:
         # A Dat of the columns' numbers tells which of them each ghost is.

@@ -16,9 +16,9 @@ from .context import Context, resolve
 from .errors import ArgumentError
 
 _SUMMATIONS = {
-    "plain": lib.MIRRORED_SUM_PLAIN,
-    "compensated": lib.MIRRORED_SUM_COMPENSATED,
-    "wide": lib.MIRRORED_SUM_WIDE,
+    "plain": lib.MIRRORED_SUMMATION_PLAIN,
+    "compensated": lib.MIRRORED_SUMMATION_COMPENSATED,
+    "wide": lib.MIRRORED_SUMMATION_WIDE,
 }
 
 # Following a product cuts it into pieces and waits for each, which only a long one can afford.
@@ -85,7 +85,7 @@ class Product:
         make, destroy = lib.mirrored_pairwise_create, lib.mirrored_pairwise_destroy
         self._handle = create("MirroredPairwise", make, destroy, self.context._handle, b"K")
 
-        both = [lib.MIRRORED_X1, lib.MIRRORED_X2]
+        both = [lib.MIRRORED_POINTS_X1, lib.MIRRORED_POINTS_X2]
         self._set_points(sets[0], both if len(sets) == 1 else both[:1])
         if len(sets) == 2:
             self._set_points(sets[1], both[1:])
@@ -100,7 +100,7 @@ class Product:
             points = asarray(points, self.dtype, context=self.context)
         elif points.dtype != self.dtype:
             raise ArgumentError(f"x is an Array of {self.dtype}, but y is one of {points.dtype}")
-        order = lib.MIRRORED_ROW_ORDER
+        order = lib.MIRRORED_ORDER_ROWS
         for place in places:
             check(lib.mirrored_pairwise_set_points(self._handle, place, points._handle, order))
 
@@ -143,7 +143,7 @@ class Product:
         shape = (*rest, rows) if by_columns else (rows, *rest)
         result = zeros(shape, self.dtype, context=self.context)
 
-        order = lib.MIRRORED_COLUMN_ORDER if by_columns else lib.MIRRORED_ROW_ORDER
+        order = lib.MIRRORED_ORDER_COLUMNS if by_columns else lib.MIRRORED_ORDER_ROWS
         handles = [ffi.NULL if each is None else each._handle for each in (v, w)]
         place = ffi.new("MirroredArray **", result._handle)
 

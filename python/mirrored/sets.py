@@ -71,7 +71,7 @@ class Set:
     @property
     def total_size(self) -> int:
         """Those, and its ghosts."""
-        return self.size + int(lib.mirrored_set_ghosts(self._handle))
+        return self.size + int(lib.mirrored_set_ghost_count(self._handle))
 
     def __pow__(self, dim: int | tuple[int, ...]) -> DataSet:
         return DataSet(self, dim)
@@ -89,7 +89,9 @@ class Set:
         if self.comm is None:
             return mine
         array = asarray(mine, context=self.context)
-        check(lib.mirrored_set_combine(self._base._handle, 1, [array._handle], [lib.MIRRORED_INC]))
+        check(
+            lib.mirrored_set_allreduce(self._base._handle, 1, [array._handle], [lib.MIRRORED_INC])
+        )
         return np.array(array)
 
     @contextlib.contextmanager

@@ -90,7 +90,7 @@ static MirroredStatus expose(Storage *storage, void *stream) {
   return status;
 }
 
-MirroredStatus mirrored_array_expose(MirroredArray *array, void *stream) {
+MirroredStatus mirrored_array_share_device(MirroredArray *array, void *stream) {
   REQUIRE(array);
   return array_status(array,
                       TRACED(OPERATION, __func__, NULL, expose(array->span.storage, stream)));

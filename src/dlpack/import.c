@@ -5,7 +5,7 @@
 #include "base/trace.h"
 #include "dlpack/gather.h"
 
-enum { ALL_FLAGS = MIRRORED_IMPORT_EXCLUSIVE | MIRRORED_IMPORT_MAY_COPY | MIRRORED_IMPORT_COPY };
+enum { ALL_FLAGS = MIRRORED_DLPACK_EXCLUSIVE | MIRRORED_DLPACK_MAY_COPY | MIRRORED_DLPACK_COPY };
 
 static void delete_versioned(void *owner) {
   VersionedTensor *tensor = owner;
@@ -36,12 +36,12 @@ static MirroredStatus lease_memory(MirroredContext *context, const TensorLayout 
 static MirroredStatus import(MirroredContext *context, const Tensor *tensor, unsigned flags,
                              Lease terms, MirroredArray **array) {
   if (flags & ~(unsigned)ALL_FLAGS)
-    return FAIL_ARGUMENT("flags is %u, which is no combination of MirroredImportFlag", flags);
+    return FAIL_ARGUMENT("flags is %u, which is no combination of MirroredDLPackFlag", flags);
   TensorLayout layout;
   TRY(tensor_read(context, tensor, &layout));
   TRY(tensor_check_stream(tensor->place, terms.queue));
-  bool copies = (flags & MIRRORED_IMPORT_COPY) || !layout.is_dense || !layout.is_aligned;
-  if (copies && !(flags & (MIRRORED_IMPORT_COPY | MIRRORED_IMPORT_MAY_COPY)))
+  bool copies = (flags & MIRRORED_DLPACK_COPY) || !layout.is_dense || !layout.is_aligned;
+  if (copies && !(flags & (MIRRORED_DLPACK_COPY | MIRRORED_DLPACK_MAY_COPY)))
     return tensor_refuse_layout(tensor, &layout);
   TRY(executor_order(context_executor(context, MIRRORED_DEVICE), terms.queue, ORDER_AFTER));
   if (copies) {
@@ -50,7 +50,7 @@ static MirroredStatus import(MirroredContext *context, const Tensor *tensor, uns
     return MIRRORED_OK;
   }
   terms.home = layout.side;
-  terms.is_shared = !(flags & MIRRORED_IMPORT_EXCLUSIVE) && !terms.is_abandoned;
+  terms.is_shared = !(flags & MIRRORED_DLPACK_EXCLUSIVE) && !terms.is_abandoned;
   return lease_memory(context, &layout, &terms, array);
 }
 

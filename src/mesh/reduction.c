@@ -168,8 +168,8 @@ static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
   return reduction_run(set, terms, count, false, job_rehearse(&job, true));
 }
 
-MirroredStatus mirrored_set_combine(MirroredSet *set, size_t count, MirroredArray *const *arrays,
-                                    const MirroredAccess *accesses) {
+MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count, MirroredArray *const *arrays,
+                                      const MirroredAccess *accesses) {
   REQUIRE(set);
   TRY_IN(TRACED(OPERATION, __func__, set->name, combine_arrays(set, count, arrays, accesses)),
          "combining over set \"%s\"", set_label(set));

@@ -96,7 +96,7 @@ size_t mirrored_set_size(const MirroredSet *set) {
   return set ? set->size : 0;
 }
 
-size_t mirrored_set_ghosts(const MirroredSet *set) {
+size_t mirrored_set_ghost_count(const MirroredSet *set) {
   return set ? set->rows - set->size : 0;
 }
 

@@ -198,11 +198,11 @@ const char *mirrored_matrix_name(const MirroredMatrix *matrix) {
   return matrix ? name_or_empty(matrix->name) : "";
 }
 
-MirroredSet *mirrored_matrix_rows(MirroredMatrix *matrix) {
+MirroredSet *mirrored_matrix_row_set(MirroredMatrix *matrix) {
   return matrix ? matrix->rows : NULL;
 }
 
-MirroredSet *mirrored_matrix_columns(MirroredMatrix *matrix) {
+MirroredSet *mirrored_matrix_column_set(MirroredMatrix *matrix) {
   return matrix ? matrix->columns : NULL;
 }
 

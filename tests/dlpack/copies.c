@@ -8,7 +8,7 @@ TEST_LOOP(a_copy_is_writable_and_the_tensor_goes_at_once, ANY_DEVICE, 2) {
   producer->versioned.flags = TENSOR_READ_ONLY;
   producer->versioned.tensor.byte_offset = 72;
   producer_reshape(producer, 2, (int64_t[]){3, 2}, (int64_t[]){-4, 0});
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_MAY_COPY);
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_MAY_COPY);
   TEST_DEFER(x);
   ck_assert_int_eq(producer->deletions, 1);
   producer_store(producer, (double[PRODUCED]){0});
@@ -44,7 +44,7 @@ TEST_LOOP(any_strides_and_alignment_give_the_elements_that_they_name, ANY_DEVICE
   const Tensor *tensor = &producer->versioned.tensor;
   for (int trial = 0; trial < 100; trial++) {
     size_t size = draw(&state, producer);
-    MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_COPY);
+    MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_COPY);
     ck_assert_int_eq(producer->deletions, trial + 1);
     ASSERT_OK(mirrored_array_read(x, mirrored_array_count(x) * size, found));
     for (size_t i = 0; i < mirrored_array_count(x); i++) {
@@ -62,7 +62,7 @@ TEST(a_copy_may_have_more_elements_than_one_group_takes, DRIVER_ONLY) {
   enum { ROWS = 4000 };
   Producer *producer = producer_create(MIRRORED_DEVICE);
   producer_reshape(producer, 2, (int64_t[]){ROWS, PRODUCED}, (int64_t[]){0, 1});
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_MAY_COPY);
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_MAY_COPY);
   TEST_DEFER(x);
   double *expected = test_allocate(ROWS, PRODUCED * sizeof *expected);
   for (size_t i = 0; i < mirrored_array_count(x); i++) expected[i] = (double)(i % PRODUCED);

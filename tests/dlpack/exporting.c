@@ -102,7 +102,7 @@ TEST(every_type_and_an_empty_array_go_there_and_back, ANY_DEVICE) {
 
 static MirroredPointer expose(MirroredArray *array) {
   MirroredPointer pointer;
-  ASSERT_OK(mirrored_array_expose(array, NULL));
+  ASSERT_OK(mirrored_array_share_device(array, NULL));
   ASSERT_OK(mirrored_array_acquire(array, MIRRORED_DEVICE, MIRRORED_READ_WRITE, &pointer));
   MirroredPointer kept = pointer;
   ASSERT_OK(mirrored_pointer_release(&pointer));
@@ -133,7 +133,7 @@ TEST(an_exposed_side_is_used_with_no_pointer, ANY_DEVICE) {
 TEST(an_exposed_side_is_neither_evicted_nor_dropped, DEBUG_ONLY | ANY_CUDA) {
   test_use_options("memory=1K");
   MirroredArray *x = test_array(MIRRORED_INT8, 768, NULL);
-  ASSERT_OK(mirrored_array_expose(x, NULL));
+  ASSERT_OK(mirrored_array_share_device(x, NULL));
   ASSERT_FAILS(MIRRORED_ERROR_MEMORY, mirrored_array_pin(test_array(MIRRORED_INT8, 768, NULL)),
                "are pinned or held");
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_drop(x, MIRRORED_DEVICE),
@@ -144,18 +144,19 @@ TEST(borrowed_memory_cannot_be_exposed, ANY_DEVICE) {
   double data[] = {1, 2};
   MirroredArray *x = NULL;
   ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_FLOAT64, 1, (size_t[]){2}, data, &x));
-  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_expose(x, NULL), "it borrows");
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_share_device(x, NULL), "it borrows");
   ASSERT_OK(mirrored_array_destroy(x));
   ASSERT_COPIED(0, 0);
 }
 
 TEST_LOOP(only_a_tensor_on_the_device_can_be_exposed, DEBUG_ONLY | ANY_CUDA, 2) {
   Producer *producer = producer_create(SIDE_OF(_i));
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_EXCLUSIVE);
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_EXCLUSIVE);
   if (producer->side == MIRRORED_HOST) {
-    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_expose(x, NULL), "a tensor's on the host");
+    ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_share_device(x, NULL),
+                 "a tensor's on the host");
   } else {
-    ASSERT_OK(mirrored_array_expose(x, NULL));
+    ASSERT_OK(mirrored_array_share_device(x, NULL));
     ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(0), x));
     ASSERT_PRODUCED(producer, 0);
   }

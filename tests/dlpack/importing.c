@@ -27,7 +27,7 @@ TEST_LOOP(the_read_only_flag_is_kept_by_every_route, ANY_DEVICE, 4) {
   VersionedTensor *tensor = NULL;
   ASSERT_OK(mirrored_array_to_dlpack(source, SIDE_OF(_i), MIRRORED_READ, NULL, &tensor));
   ASSERT_OK(mirrored_array_from_dlpack(test_context(), tensor,
-                                       _i < 2 ? 0 : MIRRORED_IMPORT_EXCLUSIVE, NULL, &x));
+                                       _i < 2 ? 0 : MIRRORED_DLPACK_EXCLUSIVE, NULL, &x));
   TEST_DEFER(x);
   ASSERT_OK(mirrored_array_set_name(x, "x"));
   MirroredArray *view = test_view(x, 1, 1);
@@ -61,7 +61,7 @@ TEST(read_only_memory_is_never_written, ANY_DEVICE) {
   producer->shape[0] = 1;
   producer->versioned.tensor.data = page;
   producer->versioned.flags = TENSOR_READ_ONLY;
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_EXCLUSIVE);
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_EXCLUSIVE);
   ASSERT_VALUES_ON(MIRRORED_DEVICE, x, 7);
   if (!test_one_buffer())
     ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_array_drop(x, MIRRORED_HOST), "host side");
@@ -112,7 +112,7 @@ TEST_LOOP(exclusive_memory_is_copied_once_and_is_current_for_its_deleter, ANY_DE
   Producer *producer = producer_create(SIDE_OF(_i));
   MirroredSide away = OTHER_SIDE(producer->side);
   ASSERT_OK(mirrored_context_set_offloading(test_context(), away == MIRRORED_DEVICE));
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_EXCLUSIVE), *view = NULL;
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_EXCLUSIVE), *view = NULL;
   MirroredPointer pointer;
   ASSERT_OK(mirrored_array_view(x, 0, 3, &view));
   ASSERT_OK(mirrored_array_destroy(x));
@@ -147,7 +147,7 @@ TEST_LOOP(a_loop_keeps_the_tensor_after_the_array_is_destroyed, ANY_DEVICE, 2) {
 TEST_LOOP(eviction_and_drop_neither_free_nor_lose_a_tensor, DEBUG_ONLY | ANY_CUDA, 2) {
   test_use_options("memory=1K");
   Producer *producer = producer_create(SIDE_OF(_i));
-  MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_EXCLUSIVE);
+  MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_EXCLUSIVE);
   test_store(x, MIRRORED_DEVICE, tens);
   ASSERT_OK(mirrored_array_drop(x, MIRRORED_HOST));
   ASSERT_OK(mirrored_array_prefetch(test_array(MIRRORED_INT8, 1024, test_allocate(1024, 1)),
@@ -244,7 +244,7 @@ TEST_LOOP(strides_that_mean_nothing_are_ignored, ANY_DEVICE, 2) {
     producer_reshape(producer, cases[i].ndim, cases[i].shape, cases[i].strides);
     if (!cases[i].ndim) producer->versioned.tensor.shape = NULL;
     if (!cases[i].count) producer->versioned.tensor.data = NULL;
-    MirroredArray *x = producer_import(producer, MIRRORED_IMPORT_MAY_COPY);
+    MirroredArray *x = producer_import(producer, MIRRORED_DLPACK_MAY_COPY);
     ck_assert_int_eq(mirrored_array_ndim(x), cases[i].ndim);
     ASSERT_CLOSE(x, cases[i].count, NUMBERS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9), 0);
     ck_assert_int_eq(producer->deletions, 0);

@@ -23,7 +23,7 @@ TEST(types_that_an_array_cannot_hold_are_refused, ANY_DEVICE) {
   Producer *producer = producer_create(MIRRORED_HOST);
   for (size_t i = 0; i < LENGTH(cases); i++) {
     producer->versioned.tensor.type = cases[i].type;
-    ASSERT_REFUSED(producer, MIRRORED_IMPORT_COPY, cases[i].cause);
+    ASSERT_REFUSED(producer, MIRRORED_DLPACK_COPY, cases[i].cause);
   }
 }
 
@@ -36,14 +36,14 @@ TEST_LOOP(layouts_that_need_a_copy_or_cannot_exist_are_refused, ANY_DEVICE, 2) {
   } cases[] = {
       {{2, 3}, {1, 2}, 0, 0, "stride 1 is 2, but an array is row-major with no gaps, and needs 1"},
       {{2, 3}, {5, 1}, 0, 0, "stride 0 is 5"},
-      {{2, 3}, {0, 1}, 0, MIRRORED_IMPORT_EXCLUSIVE, "stride 0 is 0"},
+      {{2, 3}, {0, 1}, 0, MIRRORED_DLPACK_EXCLUSIVE, "stride 0 is 0"},
       {{2, 3}, {-3, 1}, 24, 0, "stride 0 is -3"},
       {{2, 3}, {3, 1}, 4, 0, "not aligned to the 8 bytes that float64 needs; allow a copy"},
       {{2, -3}, {3, 1}, 0, 0, "extent 1 is negative: -3"},
-      {{1L << 31, 1L << 31}, {0, 0}, 0, MIRRORED_IMPORT_COPY, "overflows at extent 1"},
-      {{2, 3}, {INT64_MIN, 1}, 0, MIRRORED_IMPORT_COPY, "stride 0, which is"},
-      {{2, 3}, {3, 1L << 59}, 0, MIRRORED_IMPORT_COPY, "stride 1, which is"},
-      {{2, 3}, {-(1L << 59), 1}, 0, MIRRORED_IMPORT_COPY, "bytes before its memory"},
+      {{1L << 31, 1L << 31}, {0, 0}, 0, MIRRORED_DLPACK_COPY, "overflows at extent 1"},
+      {{2, 3}, {INT64_MIN, 1}, 0, MIRRORED_DLPACK_COPY, "stride 0, which is"},
+      {{2, 3}, {3, 1L << 59}, 0, MIRRORED_DLPACK_COPY, "stride 1, which is"},
+      {{2, 3}, {-(1L << 59), 1}, 0, MIRRORED_DLPACK_COPY, "bytes before its memory"},
       {{2, 3}, {3, 1}, UINT64_MAX - 7, 0, "byte_offset 18446744073709551608 overflows"},
       {{2, 3}, {3, 1}, 0, 8, "flags is 8"}};
   Producer *producer = producer_create(SIDE_OF(_i));
@@ -74,7 +74,7 @@ TEST(a_tensor_of_another_device_is_refused, ANY_DEVICE) {
   TensorPlace *place = &producer->versioned.tensor.place;
   const char *resource = mirrored_context_resource(test_context());
   *place = (TensorPlace){PLACE_CUDA, 99};
-  ASSERT_REFUSED(producer, MIRRORED_IMPORT_COPY, "it is on cuda:99", resource);
+  ASSERT_REFUSED(producer, MIRRORED_DLPACK_COPY, "it is on cuda:99", resource);
   *place = (TensorPlace){10, 0};
   ASSERT_REFUSED(producer, 0, "a device of type 10", resource);
   *place = (TensorPlace){PLACE_OPENCL, 0};
@@ -87,7 +87,7 @@ TEST(a_tensor_that_overruns_its_buffer_is_refused, ANY_OPENCL | ANY_CUDA) {
   Producer *producer = producer_create(MIRRORED_DEVICE);
   producer->versioned.tensor.byte_offset = 8;
   ASSERT_REFUSED(producer, 0, "are needed");
-  ASSERT_REFUSED(producer, MIRRORED_IMPORT_COPY, "are needed");
+  ASSERT_REFUSED(producer, MIRRORED_DLPACK_COPY, "are needed");
 }
 
 TEST(bad_arguments_are_refused, ANY_DEVICE) {
@@ -118,9 +118,9 @@ TEST(bad_arguments_are_refused, ANY_DEVICE) {
   ASSERT_BAD(mirrored_array_from_dlpack_legacy(NULL, &old, 0, NULL, &made), "context is NULL");
   ASSERT_BAD(mirrored_array_from_dlpack_legacy(context, NULL, 0, NULL, &made), "tensor is NULL");
   ASSERT_BAD(mirrored_array_from_dlpack_legacy(context, &old, 0, NULL, NULL), "array is NULL");
-  ASSERT_BAD(mirrored_array_expose(NULL, NULL), "array is NULL");
+  ASSERT_BAD(mirrored_array_share_device(NULL, NULL), "array is NULL");
   if (test_runs_on(HOST_ONLY | DEBUG_ONLY))
-    ASSERT_BAD(mirrored_array_expose(x, &number), "has no streams");
+    ASSERT_BAD(mirrored_array_share_device(x, &number), "has no streams");
   ck_assert(!mirrored_array_is_read_only(NULL));
   ASSERT_VALUES(x, 1);
 }

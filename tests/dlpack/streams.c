@@ -55,7 +55,7 @@ TEST_LOOP(an_import_waits_for_the_producer_s_stream, ANY_CUDA, 2) {
   queue_mark(producer->versioned.tensor.data, stream);
   MirroredArray *x = NULL;
   ASSERT_OK(mirrored_array_from_dlpack(test_context(), &producer->versioned,
-                                       _i ? MIRRORED_IMPORT_COPY : MIRRORED_IMPORT_EXCLUSIVE,
+                                       _i ? MIRRORED_DLPACK_COPY : MIRRORED_DLPACK_EXCLUSIVE,
                                        stream, &x));
   close_stream(OWN_STREAM, stream);
   ASSERT_VALUES(x, marked, 1, 2, 3, 4, 5, 6, 7, 8, 9);
@@ -86,7 +86,7 @@ TEST(exposed_memory_is_not_reused_before_its_stream_has_finished, ANY_CUDA) {
   MirroredArray *x = NULL;
   MirroredPointer pointer;
   ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_FLOAT64, 0, NULL, &x));
-  ASSERT_OK(mirrored_array_expose(x, stream));
+  ASSERT_OK(mirrored_array_share_device(x, stream));
   ASSERT_OK(mirrored_array_acquire(x, MIRRORED_DEVICE, MIRRORED_READ, &pointer));
   const void *address = pointer.read;
   ASSERT_OK(mirrored_pointer_release(&pointer));

@@ -22,7 +22,7 @@ static void count_up(size_t thread, void *views) {
 
 TEST_LOOP(threads_share_a_tensor_and_the_last_gives_it_back, ANY_DEVICE, 4) {
   Producer *producer = producer_create(SIDE_OF(_i));
-  MirroredArray *x = producer_import(producer, _i < 2 ? 0 : MIRRORED_IMPORT_EXCLUSIVE);
+  MirroredArray *x = producer_import(producer, _i < 2 ? 0 : MIRRORED_DLPACK_EXCLUSIVE);
   MirroredArray *views[THREADS + 1];
   for (size_t i = 0; i < THREADS; i++) ASSERT_OK(mirrored_array_view(x, i, 1, &views[i]));
   ASSERT_OK(mirrored_array_view(x, 8, 2, &views[THREADS]));

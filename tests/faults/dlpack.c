@@ -15,7 +15,7 @@ STORY(a_tensor_is_written_through_an_import, FAST_DEVICES, USUAL_FAULTS & ~ONLY(
     VersionedTensor *tensor = export(x, side);
     MirroredSide away = tensor->tensor.place.type == PLACE_CPU ? MIRRORED_DEVICE : MIRRORED_HOST;
     MAKE(array, y,
-         mirrored_array_from_dlpack(story_context, tensor, MIRRORED_IMPORT_EXCLUSIVE, NULL, &y));
+         mirrored_array_from_dlpack(story_context, tensor, MIRRORED_DLPACK_EXCLUSIVE, NULL, &y));
     MirroredPointer pointer;
     STEP(mirrored_array_acquire(y, away, MIRRORED_READ_WRITE, &pointer));
     test_pointer_store(story_context, &pointer, sizeof(double), &(double){7});
@@ -28,7 +28,7 @@ STORY(a_tensor_is_written_through_an_import, FAST_DEVICES, USUAL_FAULTS & ~ONLY(
 STORY(a_legacy_tensor_is_shared, FAST_DEVICES, USUAL_FAULTS & ~ONLY(BUILD), NULL) {
   MirroredArray *x = STORY_DOUBLES(1, 2, 3), *y = NULL;
   LegacyTensor *tensor = NULL;
-  STEP(mirrored_array_expose(x, NULL));
+  STEP(mirrored_array_share_device(x, NULL));
   STEP(mirrored_array_to_dlpack_legacy(x, MIRRORED_DEVICE, MIRRORED_READ_WRITE, NULL, &tensor));
   MAKE(array, y, mirrored_array_from_dlpack_legacy(story_context, tensor, 0, NULL, &y));
   MirroredArray *middle = story_view(y, 1, 1);
@@ -43,7 +43,7 @@ STORY(a_strided_tensor_is_copied, FAST_DEVICES, USUAL_FAULTS, NULL) {
   VersionedTensor *tensor = export(x, MIRRORED_DEVICE);
   tensor->tensor.shape[0] = tensor->tensor.strides[0] = 2;
   MAKE(array, y,
-       mirrored_array_from_dlpack(story_context, tensor, MIRRORED_IMPORT_MAY_COPY, NULL, &y));
+       mirrored_array_from_dlpack(story_context, tensor, MIRRORED_DLPACK_MAY_COPY, NULL, &y));
   EXPECT_VALUES(y, 1, 3);
   EXPECT_VALUES(x, 1, 2, 3);
 }

@@ -56,8 +56,8 @@ STORY(the_application_exchanges_and_reduces, FAST_DEVICES, HALO_FAULTS, NULL) {
   EXPECT_VALUES(mirrored_dat_local(x), HERE + 1, HERE + 2, NEXT + 1);
   TOGETHER(mirrored_dat_reduce(MIRRORED_REDUCE_SUM, x, &sum));
   EXPECT(sum.real == rank_count * (100.0 * (rank_count - 1) + 3));
-  TOGETHER(mirrored_set_combine(ring, 2, (MirroredArray *[]){one, large},
-                                (MirroredAccess[]){MIRRORED_INC, MIRRORED_MAX}));
+  TOGETHER(mirrored_set_allreduce(ring, 2, (MirroredArray *[]){one, large},
+                                  (MirroredAccess[]){MIRRORED_INC, MIRRORED_MAX}));
   EXPECT_VALUES(one, rank_count);
   if (rank_count > 1) return;
   test_write_numbers(mirrored_dat_local(x), NUMBERS(1, 2, 10));

@@ -24,10 +24,10 @@ static void tell_products(size_t device_count, MirroredContext *const *devices) 
   MAKE(matrix, x, mirrored_matrix_create(rows, axes, starts, indices, values, &x));
   STEP(mirrored_pairwise_create(mirrored_array_context(y), "k", &k));
   story_keep(k, destroy_pairwise, NULL);
-  STEP(mirrored_pairwise_set_sparse_points(k, MIRRORED_X1, x));
-  STEP(mirrored_pairwise_set_points(k, MIRRORED_X2, y, MIRRORED_ROW_ORDER));
+  STEP(mirrored_pairwise_set_sparse_points(k, MIRRORED_POINTS_X1, x));
+  STEP(mirrored_pairwise_set_points(k, MIRRORED_POINTS_X2, y, MIRRORED_ORDER_ROWS));
   STEP(mirrored_pairwise_set_linear(k, 1, 0));
-  STEP(mirrored_pairwise_set_summation(k, MIRRORED_SUM_COMPENSATED));
+  STEP(mirrored_pairwise_set_summation(k, MIRRORED_SUMMATION_COMPENSATED));
   if (device_count) STEP(mirrored_pairwise_set_devices(k, device_count, devices));
   if (device_count > 1) STEP(mirrored_pairwise_set_progress(k, go_on, NULL));
   STEP(mirrored_pairwise_multiply(k, v, &there));

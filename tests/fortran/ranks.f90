@@ -28,7 +28,7 @@ program ranks
   call mirrored_set_destroy(set)
 
   call mirrored_set_create_distributed(context, MPI_COMM_WORLD%MPI_VAL, 2, [next], [1], set)
-  call assert(mirrored_set_ghosts(set) == 1, 'one ghost')
+  call assert(mirrored_set_ghost_count(set) == 1, 'one ghost')
   call mirrored_dat_create(set, MIRRORED_FLOAT64, 1, x)
   call mirrored_array_write(mirrored_dat_owned(x), [real(real64) :: 10*rank + 1, 10*rank + 2])
   call mirrored_dat_update_ghosts(x)

@@ -64,15 +64,15 @@ TEST(arrays_to_combine_must_be_distinct_and_of_the_sets_context, HOST_ONLY) {
   TEST_DEFER(other);
   ASSERT_OK(mirrored_array_create(other, MIRRORED_FLOAT64, 0, NULL, &stranger));
   TEST_DEFER(stranger);
-  REFUSED(mirrored_set_combine(set, 1000, &x, sums), "at most", "1000");
-  REFUSED(mirrored_set_combine(set, 1, NULL, sums), "is NULL");
-  REFUSED(mirrored_set_combine(set, 1, &x, NULL), "is NULL");
-  REFUSED(mirrored_set_combine(set, 2, (MirroredArray *[]){x, NULL}, sums), "array 1 is NULL");
-  REFUSED(mirrored_set_combine(set, 1, &stranger, sums), "another context");
-  REFUSED(mirrored_set_combine(set, 2, (MirroredArray *[]){x, test_view(x, 1, 1)}, sums),
+  REFUSED(mirrored_set_allreduce(set, 1000, &x, sums), "at most", "1000");
+  REFUSED(mirrored_set_allreduce(set, 1, NULL, sums), "is NULL");
+  REFUSED(mirrored_set_allreduce(set, 1, &x, NULL), "is NULL");
+  REFUSED(mirrored_set_allreduce(set, 2, (MirroredArray *[]){x, NULL}, sums), "array 1 is NULL");
+  REFUSED(mirrored_set_allreduce(set, 1, &stranger, sums), "another context");
+  REFUSED(mirrored_set_allreduce(set, 2, (MirroredArray *[]){x, test_view(x, 1, 1)}, sums),
           "0 and 1 overlap");
-  REFUSED(mirrored_set_combine(set, 1, &x, (MirroredAccess[]){MIRRORED_WRITE}), "WRITE");
-  ASSERT_OK(mirrored_set_combine(set, 0, NULL, NULL));
+  REFUSED(mirrored_set_allreduce(set, 1, &x, (MirroredAccess[]){MIRRORED_WRITE}), "WRITE");
+  ASSERT_OK(mirrored_set_allreduce(set, 0, NULL, NULL));
   ASSERT_VALUES(x, 1, 2);
 }
 

@@ -207,7 +207,7 @@ TEST(an_error_in_assembly_on_one_rank_reaches_all, HOST_ONLY | DEBUG_ONLY) {
   check_all_ranks(&model, MPI_SUM);
 
   MirroredMatrix *a = model.matrix;
-  ASSERT_OK(mirrored_matrix_create(mirrored_matrix_rows(a), mirrored_matrix_columns(a),
+  ASSERT_OK(mirrored_matrix_create(mirrored_matrix_row_set(a), mirrored_matrix_column_set(a),
                                    mirrored_matrix_starts(a), mirrored_matrix_indices(a),
                                    mirrored_matrix_values(a), &b));
   TEST_DEFER(b);

@@ -215,7 +215,7 @@ TEST(a_distributed_matrix_is_refused_as_pairwise_points, ANY_DEVICE) {
   ASSERT_OK(mirrored_matrix_set_name(a, "a"));
   ASSERT_OK(mirrored_pairwise_create(test_context(), "k", &pairwise));
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
-               mirrored_pairwise_set_sparse_points(pairwise, MIRRORED_X1, a), "pairwise \"k\"",
-               "matrix \"a\" is distributed");
+               mirrored_pairwise_set_sparse_points(pairwise, MIRRORED_POINTS_X1, a),
+               "pairwise \"k\"", "matrix \"a\" is distributed");
   ASSERT_OK(mirrored_pairwise_destroy(pairwise));
 }

@@ -77,7 +77,7 @@ Partition partition_create(const char *name, uint64_t *random, size_t rows, unsi
   TEST_DEFER(p.set);
   ASSERT_OK(mirrored_set_set_name(p.set, name));
   ASSERT_EQUAL(mirrored_set_size(p.set), p.owned[my_rank]);
-  ASSERT_EQUAL(mirrored_set_ghosts(p.set), p.ghosts[my_rank]);
+  ASSERT_EQUAL(mirrored_set_ghost_count(p.set), p.ghosts[my_rank]);
   return p;
 }
 

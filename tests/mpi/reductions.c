@@ -91,7 +91,7 @@ TEST(arrays_of_several_types_combine_in_one_collective, ANY_DEVICE) {
   const MirroredAccess accesses[] = {MIRRORED_MIN, MIRRORED_INC, MIRRORED_MAX};
   test_store(arrays[1], MIRRORED_DEVICE, NUMBERS(1, my_rank));
   forget_traffic();
-  ASSERT_OK(mirrored_set_combine(nodes, 3, arrays, accesses));
+  ASSERT_OK(mirrored_set_allreduce(nodes, 3, arrays, accesses));
   if (!test_runs_on(DEBUG_ONLY)) ASSERT_EQUAL(traffic.collectives, rank_count > 1);
   ASSERT_COPIED(0, rank_count > 1 ? 16 : 0);
   ASSERT_VALUES(arrays[0], 1 - rank_count, 0, 5);
@@ -105,7 +105,7 @@ TEST_LOOP(long_arrays_combine, HOST_ONLY | DEBUG_ONLY, 2) {
   double *numbers = test_allocate(COUNT, sizeof *numbers);
   for (int i = 0; i < COUNT; i++) numbers[i] = i + my_rank;
   MirroredArray *array = test_array(MIRRORED_FLOAT64, COUNT, numbers);
-  ASSERT_OK(mirrored_set_combine(ring_set("nodes"), 1, &array, (MirroredAccess[]){MIRRORED_INC}));
+  ASSERT_OK(mirrored_set_allreduce(ring_set("nodes"), 1, &array, (MirroredAccess[]){MIRRORED_INC}));
   for (int i = 0; i < COUNT; i++) numbers[i] = rank_count * (i + (rank_count - 1) / 2.0);
   ASSERT_CLOSE(array, COUNT, numbers, 0);
 }
@@ -120,7 +120,7 @@ TEST(a_pointer_held_on_one_rank_makes_a_reduction_busy_on_all, ANY_DEVICE) {
   MirroredScalar result;
   ASSERT_FAILS(MIRRORED_ERROR_BUSY, mirrored_dat_reduce(MIRRORED_REDUCE_SUM, x, &result), "\"x\"");
   ASSERT_FAILS(MIRRORED_ERROR_BUSY,
-               mirrored_set_combine(nodes, 1, &owned, (MirroredAccess[]){MIRRORED_INC}), "\"x\"");
+               mirrored_set_allreduce(nodes, 1, &owned, (MirroredAccess[]){MIRRORED_INC}), "\"x\"");
   if (my_rank == 1) ASSERT_OK(mirrored_pointer_release(&pointer));
   ASSERT_EQUAL(reduced(MIRRORED_REDUCE_SUM, x), 10 * rank_count);
 }
@@ -136,7 +136,7 @@ TEST(deterministic_sums_go_in_the_order_of_the_ranks, ANY_DEVICE) {
   MirroredDat *x = test_dat("x", nodes, MIRRORED_FLOAT64, 1, NUMBERS(parts[my_rank], 0, 0, 0));
   ASSERT_EQUAL(reduced(MIRRORED_REDUCE_SUM, x), expected);
   MirroredArray *part = TEST_DOUBLES(parts[my_rank]);
-  ASSERT_OK(mirrored_set_combine(nodes, 1, &part, (MirroredAccess[]){MIRRORED_INC}));
+  ASSERT_OK(mirrored_set_allreduce(nodes, 1, &part, (MirroredAccess[]){MIRRORED_INC}));
   ASSERT_VALUES(part, expected);
 }
 

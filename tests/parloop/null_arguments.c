@@ -65,7 +65,7 @@ TEST(meshes_name_a_null_argument, HOST_ONLY) {
   REFUSES_NULL(result, dat_dot, dat, dat, NULL);
   REFUSES_NULL(set, set_combine, NULL, 0, NULL, NULL);
   ck_assert(!mirrored_dat_ghosts_are_fresh(NULL));
-  ck_assert_uint_eq(mirrored_set_ghosts(NULL), 0);
+  ck_assert_uint_eq(mirrored_set_ghost_count(NULL), 0);
 }
 
 static MirroredSparsity *sparsity_on(MirroredSet *set) {
@@ -106,7 +106,7 @@ TEST(matrices_name_a_null_argument, HOST_ONLY) {
   REFUSES_NULL(matrix, matrix_assembly_begin, NULL);
   REFUSES_NULL(matrix, matrix_assembly_end, NULL);
   ck_assert_str_eq(mirrored_matrix_name(NULL), "");
-  ck_assert(!mirrored_matrix_rows(NULL) && !mirrored_matrix_columns(NULL));
+  ck_assert(!mirrored_matrix_row_set(NULL) && !mirrored_matrix_column_set(NULL));
   ck_assert(!mirrored_matrix_starts(NULL) && !mirrored_matrix_indices(NULL));
   ck_assert(!mirrored_matrix_values(NULL));
 

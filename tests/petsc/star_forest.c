@@ -61,7 +61,7 @@ static MirroredSet *convert(PetscSF sf, PetscInt n, PetscInt *rows) {
 
 /* Given the owned rows of `expected`, one exchange fills in the rest. Destroys the set. */
 static void check_ghosts(MirroredSet *set, size_t owned, size_t ghosts, const double *expected) {
-  CHECK(mirrored_set_size(set) == owned && mirrored_set_ghosts(set) == ghosts);
+  CHECK(mirrored_set_size(set) == owned && mirrored_set_ghost_count(set) == ghosts);
   MirroredDat *dat;
   double *found = calloc(owned + ghosts + 1, sizeof *found);
   CHECK(found != NULL);

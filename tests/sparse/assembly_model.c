@@ -177,9 +177,10 @@ void model_mask(Model *model, MirroredParloop *loop, size_t row_multiple, size_t
 /* The dense matrix's column for each of the library's, ghosts too. */
 static const double *number_columns(const Model *model) {
   const Lines *lines = &model->lines[COLUMNS];
-  MirroredSet *columns = mirrored_matrix_columns(model->matrix);
+  MirroredSet *columns = mirrored_matrix_column_set(model->matrix);
   ASSERT_THAT(mirrored_set_size(columns) == lines->owned, "the number of columns is wrong");
-  double *numbers = test_allocate(lines->owned + mirrored_set_ghosts(columns), sizeof *numbers);
+  double *numbers =
+      test_allocate(lines->owned + mirrored_set_ghost_count(columns), sizeof *numbers);
   for (size_t i = 0; i < lines->owned; i++) numbers[i] = (double)(lines->first + i);
   MirroredDat *dat = test_dat("numbers", columns, MIRRORED_FLOAT64, 1, numbers);
   ASSERT_OK(mirrored_dat_mark_ghosts(dat, false));
@@ -194,7 +195,7 @@ void check_entries(const Model *model, const bool *is_entry, const double *value
   const double *starts = test_read_numbers(mirrored_matrix_starts(model->matrix));
   const double *indices = test_read_numbers(mirrored_matrix_indices(model->matrix));
   const double *found = test_read_numbers(mirrored_matrix_values(model->matrix));
-  ASSERT_THAT(mirrored_set_size(mirrored_matrix_rows(model->matrix)) == rows->owned,
+  ASSERT_THAT(mirrored_set_size(mirrored_matrix_row_set(model->matrix)) == rows->owned,
               "the number of rows is wrong");
   for (size_t i = 0; i < rows->owned; i++) {
     const size_t row = rows->first + i, first = (size_t)starts[i], end = (size_t)starts[i + 1];

@@ -123,8 +123,8 @@ TEST(a_matrix_outlives_the_handles_that_it_was_made_from, ANY_DEVICE) {
   ASSERT_OK(mirrored_set_create(context, 1, &set));
   ASSERT_OK(mirrored_array_create_from(context, MIRRORED_FLOAT64, 0, NULL, &(double){7}, &values));
   ASSERT_OK(mirrored_matrix_create(set, set, INTEGERS(0, 1), INTEGERS(0), values, &a));
-  ck_assert_ptr_eq(mirrored_matrix_rows(a), set);
-  ck_assert_ptr_eq(mirrored_matrix_columns(a), set);
+  ck_assert_ptr_eq(mirrored_matrix_row_set(a), set);
+  ck_assert_ptr_eq(mirrored_matrix_column_set(a), set);
   ck_assert_str_eq(mirrored_matrix_name(a), "");
   ASSERT_OK(mirrored_set_destroy(set));
   ASSERT_OK(mirrored_array_destroy(values));

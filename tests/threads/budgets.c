@@ -142,8 +142,10 @@ static void multiply_in_turn(size_t thread, void *shared) {
   MirroredPairwise *pairwise = NULL;
   MirroredArray *result = arrays->own[thread][0];
   ASSERT_OK(mirrored_pairwise_create(test_context(), "linear", &pairwise));
-  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_X1, arrays->x, MIRRORED_ROW_ORDER));
-  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_X2, arrays->x, MIRRORED_ROW_ORDER));
+  ASSERT_OK(
+      mirrored_pairwise_set_points(pairwise, MIRRORED_POINTS_X1, arrays->x, MIRRORED_ORDER_ROWS));
+  ASSERT_OK(
+      mirrored_pairwise_set_points(pairwise, MIRRORED_POINTS_X2, arrays->x, MIRRORED_ORDER_ROWS));
   ASSERT_OK(mirrored_pairwise_set_linear(pairwise, 2, (double)thread));
   for (int round = 0; round < 5; round++)
     ASSERT_OK(mirrored_pairwise_multiply(pairwise, arrays->total, &result));

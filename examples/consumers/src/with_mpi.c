@@ -17,7 +17,8 @@ int main(int argc, char **argv) {
     fprintf(stderr, "%s\n", mirrored_last_error());
     return 1;
   }
-  if (rank == 0) printf("%zu owned, %zu ghost\n", mirrored_set_size(set), mirrored_set_ghosts(set));
+  if (rank == 0)
+    printf("%zu owned, %zu ghost\n", mirrored_set_size(set), mirrored_set_ghost_count(set));
   mirrored_set_destroy(set);
   mirrored_context_destroy(context);
   return MPI_Finalize();

@@ -14,7 +14,7 @@ program with_mpi
   call mirrored_context_create('host', context)
   call mirrored_set_create_distributed(context, MPI_COMM_WORLD, 3, [0], [3], set)
   if (rank == 0) then
-    print '(i0, " owned, ", i0, " ghost")', mirrored_set_size(set), mirrored_set_ghosts(set)
+    print '(i0, " owned, ", i0, " ghost")', mirrored_set_size(set), mirrored_set_ghost_count(set)
   end if
   call mirrored_set_destroy(set)
   call mirrored_context_destroy(context)

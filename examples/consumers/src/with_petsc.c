@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
              PETSC_ERR_LIB, "%s", mirrored_last_error());
   PetscCall(PetscSFCreateMirroredSet(sf, 4, context, &set, NULL));
   PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%d owned, %d ghost\n", (int)mirrored_set_size(set),
-                        (int)mirrored_set_ghosts(set)));
+                        (int)mirrored_set_ghost_count(set)));
   mirrored_set_destroy(set);
   mirrored_context_destroy(context);
   PetscCall(PetscSFDestroy(&sf));

@@ -14,7 +14,7 @@ OURS = "#include <mirrored/dlpack.h>\n"
 
 USE = """
 MirroredStatus back(MirroredArray *x, DLManagedTensorVersioned *given, DLManagedTensor **made) {
-  mirrored_array_from_dlpack(0, given, MIRRORED_IMPORT_EXCLUSIVE | MIRRORED_IMPORT_COPY, 0, &x);
+  mirrored_array_from_dlpack(0, given, MIRRORED_DLPACK_EXCLUSIVE | MIRRORED_DLPACK_COPY, 0, &x);
   return mirrored_array_to_dlpack_legacy(x, MIRRORED_HOST, MIRRORED_WRITE, 0, made);
 }
 """

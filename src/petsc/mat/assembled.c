@@ -89,7 +89,7 @@ static MirroredStatus number_owned(MirroredDat *numbers, PetscInt first) {
 
 static MirroredStatus read_ghosts(MirroredDat *numbers, PetscInt *ghost_columns) {
   const MirroredSet *set = mirrored_dat_set(numbers);
-  const size_t count = mirrored_set_ghosts(set);
+  const size_t count = mirrored_set_ghost_count(set);
   MirroredArray *ghosts = NULL;
   TRY(mirrored_dat_update_ghosts(numbers));
   TRY(mirrored_array_view(mirrored_dat_local(numbers), mirrored_set_size(set), count, &ghosts));
@@ -101,7 +101,7 @@ static MirroredStatus read_ghosts(MirroredDat *numbers, PetscInt *ghost_columns)
 /* Collective, which MatGetRow is not, so it cannot wait until then. */
 static PetscErrorCode find_ghost_columns(Mat mat) {
   Assembled *self = mat->data;
-  MirroredSet *columns = mirrored_matrix_columns(self->matrix);
+  MirroredSet *columns = mirrored_matrix_column_set(self->matrix);
   PetscFunctionBegin;
   if (!set_is_distributed(columns)) PetscFunctionReturn(PETSC_SUCCESS);
   MirroredDat *numbers = NULL;
@@ -116,8 +116,9 @@ static PetscErrorCode find_ghost_columns(Mat mat) {
 
 static PetscErrorCode attach(Mat mat, MirroredMatrix *matrix, Mat model,
                              const PetscInt *ghost_columns) {
-  MirroredSet *rows = mirrored_matrix_rows(matrix), *columns = mirrored_matrix_columns(matrix);
-  const size_t ghosts = mirrored_set_ghosts(columns);
+  MirroredSet *rows = mirrored_matrix_row_set(matrix),
+              *columns = mirrored_matrix_column_set(matrix);
+  const size_t ghosts = mirrored_set_ghost_count(columns);
   PetscFunctionBegin;
   PetscCall(MatSetType(mat, MATMIRRORED));
   if (model) PetscCall(MatSetBlockSizesFromMats(mat, model, model));
@@ -153,7 +154,7 @@ PetscErrorCode assembled_create(MirroredMatrix *matrix, Mat model, const PetscIn
   PetscCall(PetscMirroredInitializePackage());
   MPI_Comm comm;
   if (model) PetscCall(PetscObjectGetComm((PetscObject)model, &comm));
-  if (!model) PetscCall(set_communicator(mirrored_matrix_rows(matrix), &comm));
+  if (!model) PetscCall(set_communicator(mirrored_matrix_row_set(matrix), &comm));
   Mat made;
   PetscCall(MatCreate(comm, &made));
   PetscCall(mat_deliver(attach(made, matrix, model, ghost_columns), made, mat));

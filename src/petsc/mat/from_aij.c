@@ -61,7 +61,7 @@ static MirroredStatus create_matrix(MirroredSet *rows, MirroredSet *columns, con
                                     MirroredMatrix **matrix) {
   MirroredContext *context = mirrored_set_context(rows);
   const size_t size = mirrored_set_size(rows), entries = (size_t)csr->starts[size];
-  const size_t width = mirrored_set_size(columns) + mirrored_set_ghosts(columns);
+  const size_t width = mirrored_set_size(columns) + mirrored_set_ghost_count(columns);
   MirroredArray *parts[PARTS_OF_A_MATRIX] = {0};
   MirroredStatus status =
       create_integers(context, size + 1, csr->starts, (int64_t)entries, &parts[STARTS]);

@@ -194,8 +194,9 @@ static MirroredStatus duplicate_matrix(MirroredMatrix *matrix, MatDuplicateOptio
     status =
         duplicate_pattern(matrix_part(matrix, i), option == MAT_SHARE_NONZERO_PATTERN, &parts[i]);
   if (status == MIRRORED_OK)
-    status = mirrored_matrix_create(mirrored_matrix_rows(matrix), mirrored_matrix_columns(matrix),
-                                    parts[STARTS], parts[INDICES], parts[VALUES], duplicate);
+    status =
+        mirrored_matrix_create(mirrored_matrix_row_set(matrix), mirrored_matrix_column_set(matrix),
+                               parts[STARTS], parts[INDICES], parts[VALUES], duplicate);
   for (size_t i = 0; i < PARTS_OF_A_MATRIX; i++) mirrored_array_destroy(parts[i]);
   return status;
 }

@@ -21,7 +21,7 @@ PetscErrorCode plex_agree_on_size(const MirroredPlex *plex, Faults *faults, cons
 MirroredStatus map_from_table(MirroredSet *from, MirroredSet *to, PetscInt arity,
                               const PetscInt *table, MirroredMap **map) {
   const size_t shape[] = {mirrored_set_size(from), (size_t)arity};
-  const bool is_wide = mirrored_set_size(to) + mirrored_set_ghosts(to) > INT32_MAX;
+  const bool is_wide = mirrored_set_size(to) + mirrored_set_ghost_count(to) > INT32_MAX;
   MirroredArray *values = NULL;
   MirroredPointer pointer;
   MirroredStatus status = mirrored_array_create(

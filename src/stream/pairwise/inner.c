@@ -52,7 +52,7 @@ static MirroredStatus run_tiles(const Portion *portion, void *user) {
                                               : portion->pieces[slot];
 
   const MirroredPoints outer = run->nest->outer;
-  PairBlock block = {.is_transposed = inner->scatters == (outer == MIRRORED_X1)};
+  PairBlock block = {.is_transposed = inner->scatters == (outer == MIRRORED_POINTS_X1)};
   block.points[outer] = outer_points(inner);
   block.points[nest_inner(run->nest)] = points_block(set, pieces, rows);
   if (inner->scatters) {
@@ -137,7 +137,7 @@ static MirroredStatus run_passes(NestRun *run, const Portion *portion) {
   inner.t = sheet_block(&nest->outer_weights, portion->pieces[SLOT_WEIGHTS], rows);
   if (nest->inner_weights.array) {
     if (nest->scatters) TRY(create_scratch(nest, portion, &worker->gathered));
-    if (run->pairwise->summation != MIRRORED_SUM_PLAIN)
+    if (run->pairwise->summation != MIRRORED_SUMMATION_PLAIN)
       TRY(create_scratch(nest, portion, &worker->gathered_carry));
     inner.addend = inner.t;
     inner.t = nest->scatters ? scratch_block(&worker->gathered, rows)

@@ -14,7 +14,7 @@ enum { LEAST_REPORTED_ROWS = 8192 };
 enum { BLOCKS_FOR_A_DEVICE = 4, AMPLE_BLOCK_BYTES = 64 << 20 };
 
 static bool carries(const MirroredPairwise *pairwise) {
-  return pairwise->summation != MIRRORED_SUM_PLAIN;
+  return pairwise->summation != MIRRORED_SUMMATION_PLAIN;
 }
 
 /* A pass makes a sparse set's three arrays stay one at a time, with room for blocks of the others.
@@ -63,7 +63,8 @@ static void list_feeds(NestRun *run, Shares common) {
   const bool is_alone = run->pairwise->devices.count == 1;
   Feed *outer = run->feeds, *inner = run->feeds + SLOTS;
   const PointSet *sets = run->pairwise->sets;
-  run->has_one_set = common.keeps_points && points_are_same(&sets[MIRRORED_X1], &sets[MIRRORED_X2]);
+  run->has_one_set =
+      common.keeps_points && points_are_same(&sets[MIRRORED_POINTS_X1], &sets[MIRRORED_POINTS_X2]);
   if (!run->has_one_set) points_feeds(&sets[nest->outer], outer);
   outer[SLOT_WEIGHTS] = sheet_feed(&nest->outer_weights, MIRRORED_READ);
   points_feeds(&sets[nest_inner(nest)], inner);

@@ -23,7 +23,7 @@ typedef struct {
 } Nest;
 
 static inline MirroredPoints nest_inner(const Nest *nest) {
-  return nest->outer == MIRRORED_X1 ? MIRRORED_X2 : MIRRORED_X1;
+  return nest->outer == MIRRORED_POINTS_X1 ? MIRRORED_POINTS_X2 : MIRRORED_POINTS_X1;
 }
 
 /* For these two, the points are refreshed and each device's tiles are prepared. */

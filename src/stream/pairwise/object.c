@@ -27,14 +27,14 @@ MirroredStatus pairwise_check_idle(const MirroredPairwise *pairwise) {
 /* ---- Points ---- */
 
 static MirroredStatus check_order(MirroredOrder order) {
-  if ((unsigned)order <= MIRRORED_COLUMN_ORDER) return MIRRORED_OK;
+  if ((unsigned)order <= MIRRORED_ORDER_COLUMNS) return MIRRORED_OK;
   return FAIL_ARGUMENT("%d is not a MirroredOrder", (int)order);
 }
 
 static MirroredStatus check_points(const MirroredPairwise *pairwise, MirroredPoints which,
                                    const MirroredArray *values, const char *name) {
-  if ((unsigned)which > MIRRORED_X2)
-    return FAIL_ARGUMENT("%d is neither MIRRORED_X1 nor MIRRORED_X2", (int)which);
+  if ((unsigned)which > MIRRORED_POINTS_X2)
+    return FAIL_ARGUMENT("%d is neither MIRRORED_POINTS_X1 nor MIRRORED_POINTS_X2", (int)which);
   if (!name || !*name) name = points_parameter(which);
   if (array_context(values) != pairwise->context)
     return FAIL_ARGUMENT("it is of one context (%s), but the points \"%s\" are of another (%s)",
@@ -187,7 +187,7 @@ MirroredStatus mirrored_pairwise_set_formula(MirroredPairwise *pairwise, const c
 /* ---- How it runs ---- */
 
 static MirroredStatus check_summation(MirroredSummation summation) {
-  if ((unsigned)summation <= MIRRORED_SUM_WIDE) return MIRRORED_OK;
+  if ((unsigned)summation <= MIRRORED_SUMMATION_WIDE) return MIRRORED_OK;
   return FAIL_ARGUMENT("%d is not a MirroredSummation", (int)summation);
 }
 
@@ -275,8 +275,8 @@ MirroredStatus mirrored_pairwise_destroy(MirroredPairwise *pairwise) {
   if (!pairwise || !references_drop(&pairwise->references)) return MIRRORED_OK;
   census_remove(pairwise->context, pairwise);
   free_devices(pairwise);
-  points_free(&pairwise->sets[MIRRORED_X1]);
-  points_free(&pairwise->sets[MIRRORED_X2]);
+  points_free(&pairwise->sets[MIRRORED_POINTS_X1]);
+  points_free(&pairwise->sets[MIRRORED_POINTS_X2]);
   free_formula(&pairwise->formula);
   mirrored_context_destroy(pairwise->context);
   free(pairwise->name);

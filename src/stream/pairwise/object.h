@@ -24,7 +24,7 @@ struct MirroredPairwise {
 };
 
 static inline const char *points_parameter(MirroredPoints which) {
-  return which == MIRRORED_X1 ? "X1" : "X2";
+  return which == MIRRORED_POINTS_X1 ? "X1" : "X2";
 }
 
 /* Puts its name before the message of a failure. */

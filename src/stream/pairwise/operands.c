@@ -15,7 +15,7 @@ MirroredStatus sheet_of(const MirroredArray *array, MirroredOrder order, const c
   const char *name = builtin_label(array, parameter);
   if (array->ndim != 1 && array->ndim != 2)
     return FAIL_ARGUMENT("array \"%s\" has %d dimensions, not 1 or 2", name, array->ndim);
-  const bool is_turned = array->ndim == 2 && order == MIRRORED_COLUMN_ORDER;
+  const bool is_turned = array->ndim == 2 && order == MIRRORED_ORDER_COLUMNS;
   const size_t columns = array->ndim == 2 ? array->shape[!is_turned] : 1;
   *sheet = (Sheet){array, name, array->shape[is_turned], columns, is_turned && columns > 1};
   return MIRRORED_OK;

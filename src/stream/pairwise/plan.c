@@ -12,14 +12,16 @@ enum {
 
 static MirroredSummation choose_summation(const Executor *executor, const PairProblem *problem) {
   bool can_widen = problem->type == MIRRORED_FLOAT32 && executor_properties(executor)->has_float64;
-  return problem->summation == MIRRORED_SUM_WIDE && !can_widen ? MIRRORED_SUM_COMPENSATED
-                                                               : problem->summation;
+  return problem->summation == MIRRORED_SUMMATION_WIDE && !can_widen
+             ? MIRRORED_SUMMATION_COMPENSATED
+             : problem->summation;
 }
 
 static Path choose_path(const Executor *executor, const PairProblem *problem) {
   if (problem->formula.kind == FORMULA_USER)
     return problem->dimensions <= USERS_FEW ? PATH_FEW : PATH_WHOLE;
-  if (problem->is_sparse[MIRRORED_X1] || problem->is_sparse[MIRRORED_X2]) return PATH_SPARSE;
+  if (problem->is_sparse[MIRRORED_POINTS_X1] || problem->is_sparse[MIRRORED_POINTS_X2])
+    return PATH_SPARSE;
   size_t few = executor->group_size == 1 ? CPU_FEW : GPU_FEW_BYTES / type_info(problem->type)->size;
   return problem->dimensions <= few ? PATH_FEW : PATH_MANY;
 }
@@ -38,7 +40,7 @@ static void shape_for_cpu(Design *design, size_t dimensions) {
 
 static void shape_for_gpu(Design *design, size_t dimensions, size_t columns) {
   size_t words = type_info((MirroredType)design->type)->size / sizeof(float);
-  size_t sum_words = design->summation == MIRRORED_SUM_WIDE ? 2 : words;
+  size_t sum_words = design->summation == MIRRORED_SUMMATION_WIDE ? 2 : words;
   design->group_size = size_min(design->executor->group_size, GPU_GROUP);
   design->columns = columns <= 1 ? 1 : columns <= 4 ? 4 : 16 / sum_words;
   design->lanes = design->depth = design->batch = 1;

@@ -34,14 +34,15 @@ static MirroredStatus check_alike(const Sheet *a, const Sheet *b) {
 }
 
 static MirroredStatus check_points(MirroredPairwise *pairwise) {
-  for (MirroredPoints which = MIRRORED_X1; which <= MIRRORED_X2; which++) {
+  for (MirroredPoints which = MIRRORED_POINTS_X1; which <= MIRRORED_POINTS_X2; which++) {
     PointSet *set = &pairwise->sets[which];
     if (!set->array && !set->matrix)
       return FAIL_ARGUMENT("it has no points %s; see mirrored_pairwise_set_points",
                            points_parameter(which));
     TRY(points_refresh(set, points_parameter(which)));
   }
-  const Sheet *x1 = &pairwise->sets[MIRRORED_X1].sheet, *x2 = &pairwise->sets[MIRRORED_X2].sheet;
+  const Sheet *x1 = &pairwise->sets[MIRRORED_POINTS_X1].sheet,
+              *x2 = &pairwise->sets[MIRRORED_POINTS_X2].sheet;
   TRY(check_alike(x1, x2));
   if (x1->columns != x2->columns)
     return FAIL_ARGUMENT("the points of \"%s\" have %zu dimensions, but those of \"%s\" have %zu",
@@ -75,7 +76,7 @@ static MirroredStatus take_sheet(const MirroredArray *array, MirroredOrder order
   TRY(check_alike(sheet, points));
   if (sheet->rows == points->rows) return MIRRORED_OK;
   return FAIL_ARGUMENT("\"%s\" has %zu rows in %s order, but \"%s\" has %zu points", sheet->name,
-                       sheet->rows, order == MIRRORED_ROW_ORDER ? "row" : "column", points->name,
+                       sheet->rows, order == MIRRORED_ORDER_ROWS ? "row" : "column", points->name,
                        points->rows);
 }
 
@@ -88,8 +89,8 @@ static MirroredStatus check_columns(const Sheet *a, const Sheet *b) {
 static MirroredStatus check_apart(const Request *request) {
   Feed inputs[2 * POINTS_FEEDS + 2] = {sheet_feed(&request->v, MIRRORED_READ),
                                        sheet_feed(&request->w, MIRRORED_READ)};
-  points_feeds(&request->pairwise->sets[MIRRORED_X1], inputs + 2);
-  points_feeds(&request->pairwise->sets[MIRRORED_X2], inputs + 2 + POINTS_FEEDS);
+  points_feeds(&request->pairwise->sets[MIRRORED_POINTS_X1], inputs + 2);
+  points_feeds(&request->pairwise->sets[MIRRORED_POINTS_X2], inputs + 2 + POINTS_FEEDS);
   for (size_t i = 0; i < COUNT_OF(inputs); i++)
     if (spans_overlap(sheet_span(&request->out), inputs[i].span))
       return FAIL_ARGUMENT("the output \"%s\" overlaps the input \"%s\"", request->out.name,
@@ -109,7 +110,7 @@ static MirroredStatus take_operands(Request *request, const MirroredArray *v,
   const Sheet *points = request->is_normal ? request->x2 : request->x1;
   if (!*result) {
     const int ndim = weights->array->ndim;
-    const bool is_turned = ndim == 2 && pairwise->result_order == MIRRORED_COLUMN_ORDER;
+    const bool is_turned = ndim == 2 && pairwise->result_order == MIRRORED_ORDER_COLUMNS;
     size_t shape[2];
     shape[is_turned] = points->rows, shape[!is_turned] = weights->columns;
     TRY(mirrored_array_create(pairwise->context, points->array->type, ndim, shape, result));
@@ -148,19 +149,21 @@ static bool goes_over_x2(const Request *request) {
   const MirroredPairwise *pairwise = request->pairwise;
   const size_t row = sheet_bytes(&request->out) / request->out.rows;
   if (pairwise->devices.count == 1 ||
-      points_bytes(&pairwise->sets[MIRRORED_X1]) + request->x1->rows * row >=
-          points_bytes(&pairwise->sets[MIRRORED_X2]) + request->x2->rows * row)
+      points_bytes(&pairwise->sets[MIRRORED_POINTS_X1]) + request->x1->rows * row >=
+          points_bytes(&pairwise->sets[MIRRORED_POINTS_X2]) + request->x2->rows * row)
     return false;
   /* Only the size of a row of these sheets counts. */
-  const Nest nest = {
-      .outer = MIRRORED_X2, .outer_weights = request->out, .scatters = true, .out = request->out};
+  const Nest nest = {.outer = MIRRORED_POINTS_X2,
+                     .outer_weights = request->out,
+                     .scatters = true,
+                     .out = request->out};
   for (size_t i = 0; i < pairwise->devices.count; i++)
     if (!nest_shares(pairwise, &nest, i).keeps_rest) return false;
   return true;
 }
 
 static MirroredStatus run_over_x1(Request *request) {
-  const Nest nest = {.outer = MIRRORED_X1,
+  const Nest nest = {.outer = MIRRORED_POINTS_X1,
                      .inner_weights = request->v,
                      .outer_weights = request->w,
                      .scatters = request->is_normal,
@@ -170,12 +173,12 @@ static MirroredStatus run_over_x1(Request *request) {
 
 static MirroredStatus run_over_x2(Request *request) {
   MirroredPairwise *pairwise = request->pairwise;
-  Nest there = {.outer = MIRRORED_X2,
+  Nest there = {.outer = MIRRORED_POINTS_X2,
                 .outer_weights = request->v,
                 .scatters = true,
                 .addend = request->w,
                 .out = request->out};
-  Nest back = {.outer = MIRRORED_X2, .inner_weights = request->w, .out = request->out};
+  Nest back = {.outer = MIRRORED_POINTS_X2, .inner_weights = request->w, .out = request->out};
   if (!request->is_normal) return nest_run(pairwise, &there, &request->tally);
   if (!request->v.array) return nest_run(pairwise, &back, &request->tally);
   TRY(sheet_create(pairwise->context, request->out.array->type, request->x1->rows,
@@ -225,8 +228,8 @@ static MirroredStatus multiply(MirroredPairwise *pairwise, bool is_normal, const
   TRY(pairwise_status(pairwise, pairwise_check_idle(pairwise)));
   Request request = {.pairwise = pairwise,
                      .is_normal = is_normal,
-                     .x1 = &pairwise->sets[MIRRORED_X1].sheet,
-                     .x2 = &pairwise->sets[MIRRORED_X2].sheet};
+                     .x1 = &pairwise->sets[MIRRORED_POINTS_X1].sheet,
+                     .x2 = &pairwise->sets[MIRRORED_POINTS_X2].sheet};
   MirroredArray *out = *result;
   references_add(&pairwise->references); /* a progress function may destroy it */
   pairwise->is_running = true;

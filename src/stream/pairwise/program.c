@@ -95,8 +95,8 @@ static void define_design(Macros *macros, const Design *design, const Element *e
   const size_t kind = design->kind;
   define(macros, "IS_DOUBLE", design->type == MIRRORED_FLOAT64);
   define(macros, "HAS_DOUBLE", executor_properties(design->executor)->has_float64);
-  define_word(macros, "Wide", design->summation == MIRRORED_SUM_WIDE ? "double" : "Real");
-  define(macros, "IS_COMPENSATED", design->summation == MIRRORED_SUM_COMPENSATED);
+  define_word(macros, "Wide", design->summation == MIRRORED_SUMMATION_WIDE ? "double" : "Real");
+  define(macros, "IS_COMPENSATED", design->summation == MIRRORED_SUMMATION_COMPENSATED);
   define(macros, "IS_GAUSSIAN", kind == FORMULA_GAUSSIAN);
   define(macros, "IS_POLYNOMIAL", kind == FORMULA_POLYNOMIAL);
   define(macros, "IS_USERS", kind == FORMULA_USER);

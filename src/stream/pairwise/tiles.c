@@ -25,7 +25,8 @@ static Workload workload_of(const Tiles *tiles, size_t rows, size_t others) {
 static size_t choose_scratch(const Tiles *tiles, const PairProblem *problem, size_t room,
                              bool *packs) {
   size_t values = 0;
-  for (size_t own = MIRRORED_X1; own <= (problem->transposes ? MIRRORED_X2 : MIRRORED_X1); own++) {
+  for (size_t own = MIRRORED_POINTS_X1;
+       own <= (problem->transposes ? MIRRORED_POINTS_X2 : MIRRORED_POINTS_X1); own++) {
     Workload workload = workload_of(tiles, problem->rows[own], problem->rows[!own]);
     workload.packs_own =
         needs_packing(tiles, problem->is_sparse[own], !problem->is_by_columns[own]);

@@ -20,16 +20,19 @@ typedef struct {
 } Case;
 
 static const Case cases[] = {
-    {"Gaussian, far from the origin", GAUSSIAN, FAR_AWAY, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, 3,
-     1, 16, 141},
-    {"Matern, compensated", MATERN, NEAR_ORIGIN, MIRRORED_FLOAT64, MIRRORED_SUM_COMPENSATED, 7, 3,
-     64, 37},
-    {"Laplacian, two clusters, wide", LAPLACIAN, TWO_CLUSTERS, MIRRORED_FLOAT32, MIRRORED_SUM_WIDE,
-     50, 2, 128, 37},
-    {"polynomial", CUBIC, NEAR_ORIGIN, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, 50, 1, 128, 37},
-    {"Gaussian, sparse", GAUSSIAN, SPARSE, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, 40, 1, 128, 37},
-    {"a formula in C", SKEWED, NEAR_ORIGIN, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, 2, 1, 64, 37},
-    {"a formula in C, sparse", SKEWED, SPARSE, MIRRORED_FLOAT32, MIRRORED_SUM_PLAIN, 19, 1, 128, 9},
+    {"Gaussian, far from the origin", GAUSSIAN, FAR_AWAY, MIRRORED_FLOAT32,
+     MIRRORED_SUMMATION_PLAIN, 3, 1, 16, 141},
+    {"Matern, compensated", MATERN, NEAR_ORIGIN, MIRRORED_FLOAT64, MIRRORED_SUMMATION_COMPENSATED,
+     7, 3, 64, 37},
+    {"Laplacian, two clusters, wide", LAPLACIAN, TWO_CLUSTERS, MIRRORED_FLOAT32,
+     MIRRORED_SUMMATION_WIDE, 50, 2, 128, 37},
+    {"polynomial", CUBIC, NEAR_ORIGIN, MIRRORED_FLOAT32, MIRRORED_SUMMATION_PLAIN, 50, 1, 128, 37},
+    {"Gaussian, sparse", GAUSSIAN, SPARSE, MIRRORED_FLOAT32, MIRRORED_SUMMATION_PLAIN, 40, 1, 128,
+     37},
+    {"a formula in C", SKEWED, NEAR_ORIGIN, MIRRORED_FLOAT32, MIRRORED_SUMMATION_PLAIN, 2, 1, 64,
+     37},
+    {"a formula in C, sparse", SKEWED, SPARSE, MIRRORED_FLOAT32, MIRRORED_SUMMATION_PLAIN, 19, 1,
+     128, 9},
 };
 
 /* All the numbers are exact in float32. */
@@ -148,7 +151,7 @@ static MirroredPairwise *pairwise_of(Trial *trial, const Model *m) {
   MirroredPairwise *pairwise = NULL;
   must(trial, mirrored_pairwise_create(trial_context(trial), "K", &pairwise));
   trial_own(trial, OWNED_PAIRWISE, pairwise);
-  for (MirroredPoints side = MIRRORED_X1; side <= MIRRORED_X2; side++) {
+  for (MirroredPoints side = MIRRORED_POINTS_X1; side <= MIRRORED_POINTS_X2; side++) {
     const size_t rows = m->rows[side];
     must(trial, test->scatter == SPARSE
                     ? mirrored_pairwise_set_sparse_points(
@@ -156,7 +159,7 @@ static MirroredPairwise *pairwise_of(Trial *trial, const Model *m) {
                     : mirrored_pairwise_set_points(
                           pairwise, side,
                           reals(trial, test->type, rows, test->dimensions, m->points[side]),
-                          MIRRORED_ROW_ORDER));
+                          MIRRORED_ORDER_ROWS));
   }
   must(trial, set_kernel(pairwise, m));
   must(trial, mirrored_pairwise_set_summation(pairwise, test->summation));

@@ -64,7 +64,7 @@ TEST(a_converted_mat_joins_the_vecs_that_exist, DEBUG_ONLY) {
   PETSC_OK(VecCreateMirroredWithDat(hoop.x, &x));
   test_defer_petsc(x);
   PETSC_OK(MatMirroredGetMatrix(converted(hoop.aij, MATMIRRORED), &matrix));
-  ASSERT_THAT(mirrored_set_context(mirrored_matrix_rows(matrix)) == test_context(),
+  ASSERT_THAT(mirrored_set_context(mirrored_matrix_row_set(matrix)) == test_context(),
               "it is on another context, so each product would copy both Vecs");
 }
 

@@ -117,7 +117,7 @@ TEST(an_overlap_adds_no_ghosts, HOST_ONLY) {
   for (int overlap = 0; overlap < 2; overlap++) {
     MirroredDat *x;
     PETSC_OK(MirroredPlexGetCoordinates(plex_of(CUBE(2, 5, .overlap = overlap)), &x, NULL));
-    ghosts[overlap] = mirrored_set_ghosts(mirrored_dat_set(x));
+    ghosts[overlap] = mirrored_set_ghost_count(mirrored_dat_set(x));
   }
   ASSERT_EQUAL(ghosts[1], ghosts[0]);
 }

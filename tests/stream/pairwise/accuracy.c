@@ -7,8 +7,8 @@
 /* A Gaussian of float32 points, with so many rows. */
 static MirroredPairwise *gaussian(MirroredArray *x1, MirroredArray *x2, double sigma) {
   MirroredPairwise *pairwise = test_pairwise();
-  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_X1, x1, MIRRORED_ROW_ORDER));
-  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_X2, x2, MIRRORED_ROW_ORDER));
+  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_POINTS_X1, x1, MIRRORED_ORDER_ROWS));
+  ASSERT_OK(mirrored_pairwise_set_points(pairwise, MIRRORED_POINTS_X2, x2, MIRRORED_ORDER_ROWS));
   ASSERT_OK(mirrored_pairwise_set_gaussian(pairwise, 1, &sigma));
   return pairwise;
 }
@@ -80,7 +80,7 @@ static double error_of_sum(MirroredSummation summation, bool is_transposed, size
 static void compare_summations(size_t device_count, MirroredContext *const *devices) {
   for (int is_transposed = 0; is_transposed < 2; is_transposed++) {
     double errors[3];
-    for (MirroredSummation kind = MIRRORED_SUM_PLAIN; kind <= MIRRORED_SUM_WIDE; kind++)
+    for (MirroredSummation kind = MIRRORED_SUMMATION_PLAIN; kind <= MIRRORED_SUMMATION_WIDE; kind++)
       errors[kind] = error_of_sum(kind, is_transposed, device_count, devices);
     ASSERT_THAT(errors[0] > 1 && errors[1] < 1e-3 && errors[2] < 1e-3,
                 "the errors are %g plain, %g compensated and %g wide", errors[0], errors[1],
@@ -105,7 +105,8 @@ TEST(they_lose_nothing_between_devices, FAST_DEVICES) {
 TEST(float64_sums_are_compensated_where_nothing_is_wider, DEBUG_ONLY) {
   MirroredPairwise *pairwise = gaussian(TEST_DOUBLES(7), TEST_DOUBLES(7, 7, 7), 1);
   MirroredArray *v = TEST_DOUBLES(1, 0x1p60, -0x1p60);
-  for (MirroredSummation kind = MIRRORED_SUM_COMPENSATED; kind <= MIRRORED_SUM_WIDE; kind++) {
+  for (MirroredSummation kind = MIRRORED_SUMMATION_COMPENSATED; kind <= MIRRORED_SUMMATION_WIDE;
+       kind++) {
     ASSERT_OK(mirrored_pairwise_set_summation(pairwise, kind));
     assert_all(multiply(pairwise, v), 1, 1, 0);
   }

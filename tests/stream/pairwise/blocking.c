@@ -128,8 +128,8 @@ TEST(centres_that_are_a_view_of_x1_stay_while_it_passes, FAST_DEVICES) {
   use_budget(BUDGET);
   const size_t n = 701, m = 11;
   Model model = model_create(SHAPE(n, m, 3, 3));
-  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, test_view(model.x[0], 5, m),
-                                         MIRRORED_ROW_ORDER));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X2,
+                                         test_view(model.x[0], 5, m), MIRRORED_ORDER_ROWS));
   model.points[1] = model.points[0] + 15;
   measure(&model, KT_K_V);
   const Traffic traffic = measure(&model, KT_K_V);
@@ -140,8 +140,8 @@ TEST(one_set_of_points_on_both_sides_needs_room_once, FAST_DEVICES) {
   use_budget(BUDGET);
   const size_t n = 101;
   Model model = model_create(SHAPE(n, n, 3, 3));
-  ASSERT_OK(
-      mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0], MIRRORED_ROW_ORDER));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X2, model.x[0],
+                                         MIRRORED_ORDER_ROWS));
   model.points[1] = model.points[0];
   Traffic traffic = measure(&model, K_V);
   ASSERT_TRAFFIC(traffic, 2 * n * ROW, n * ROW);

@@ -88,8 +88,8 @@ TEST_LOOP(one_set_of_points_on_both_sides_goes_to_each_device_once, FAST_DEVICES
   open_pair(devices, BUDGET, BUDGET);
   const size_t n = 131;
   Model model = model_create(SHAPE(n, n, 3, 3, .x1 = _i ? COLUMNS : ROWS));
-  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0],
-                                         _i ? MIRRORED_COLUMN_ORDER : MIRRORED_ROW_ORDER));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X2, model.x[0],
+                                         _i ? MIRRORED_ORDER_COLUMNS : MIRRORED_ORDER_ROWS));
   model.points[1] = model.points[0];
   ASSERT_OK(mirrored_pairwise_set_devices(model.pairwise, 2, devices));
   check_traffic(&model, K_V, devices, 4 * n * ROW, n * ROW);

@@ -76,7 +76,7 @@ static MirroredType type_of(const Shape *shape) {
 }
 
 static MirroredOrder order_of(Layout layout) {
-  return layout == COLUMNS ? MIRRORED_COLUMN_ORDER : MIRRORED_ROW_ORDER;
+  return layout == COLUMNS ? MIRRORED_ORDER_COLUMNS : MIRRORED_ORDER_ROWS;
 }
 
 static MirroredArray *dense(const char *name, MirroredType type, size_t rows, size_t columns,
@@ -130,7 +130,7 @@ Model model_create(Shape shape) {
   Model model = {.shape = shape, .pairwise = test_pairwise()};
   const MirroredType type = type_of(&shape);
   uint64_t random = shape.n * 1000 + shape.m;
-  for (MirroredPoints which = MIRRORED_X1; which <= MIRRORED_X2; which++) {
+  for (MirroredPoints which = MIRRORED_POINTS_X1; which <= MIRRORED_POINTS_X2; which++) {
     const size_t rows = which ? shape.m : shape.n;
     const Layout layout = which ? shape.x2 : shape.x1;
     const char *name = which ? "right" : "left";

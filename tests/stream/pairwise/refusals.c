@@ -35,7 +35,8 @@ static MirroredStatus normal(const Model *model, MirroredArray *v, MirroredArray
 }
 
 static MirroredStatus set_x2(const Model *model, MirroredArray *points) {
-  return mirrored_pairwise_set_points(model->pairwise, MIRRORED_X2, points, MIRRORED_ROW_ORDER);
+  return mirrored_pairwise_set_points(model->pairwise, MIRRORED_POINTS_X2, points,
+                                      MIRRORED_ORDER_ROWS);
 }
 
 TEST(mismatched_weights_and_results_name_both_operands, FAST_DEVICES) {
@@ -57,7 +58,7 @@ TEST(mismatched_weights_and_results_name_both_operands, FAST_DEVICES) {
   REFUSED(multiply(&model, v, foreign(5, 3)), "\"foreign\"", "\"left\" is of another");
 
   ASSERT_OK(
-      mirrored_pairwise_set_orders(model.pairwise, MIRRORED_COLUMN_ORDER, MIRRORED_ROW_ORDER));
+      mirrored_pairwise_set_orders(model.pairwise, MIRRORED_ORDER_COLUMNS, MIRRORED_ORDER_ROWS));
   REFUSED(multiply(&model, v, NULL), "\"v0\" has 3 rows in column order");
   ASSERT_COPIED(0, 0);
 }
@@ -91,9 +92,10 @@ TEST(bad_settings_leave_the_old_ones, FAST_DEVICES) {
   REFUSED(multiply(&model, cube, NULL), "\"odd\" has 3 dimensions");
   REFUSED(set_x2(&model, named("odd", MIRRORED_COMPLEX64, 4, 3)), "\"odd\" are complex64");
   REFUSED(set_x2(&model, foreign(4, 3)), "\"foreign\" are of another (host");
-  REFUSED(mirrored_pairwise_set_points(k, 2, model.v, MIRRORED_ROW_ORDER), "2 is neither");
-  REFUSED(mirrored_pairwise_set_points(k, MIRRORED_X2, model.v, 2), "2 is not a MirroredOrder");
-  REFUSED(mirrored_pairwise_set_orders(k, MIRRORED_COLUMN_ORDER, -1), "-1 is not a MirroredOrder");
+  REFUSED(mirrored_pairwise_set_points(k, 2, model.v, MIRRORED_ORDER_ROWS), "2 is neither");
+  REFUSED(mirrored_pairwise_set_points(k, MIRRORED_POINTS_X2, model.v, 2),
+          "2 is not a MirroredOrder");
+  REFUSED(mirrored_pairwise_set_orders(k, MIRRORED_ORDER_COLUMNS, -1), "-1 is not a MirroredOrder");
   REFUSED(mirrored_pairwise_set_summation(k, 3), "3 is not a MirroredSummation");
   REFUSED(mirrored_pairwise_set_gaussian(k, 0, NULL), "no sigmas");
   REFUSED(mirrored_pairwise_set_gaussian(k, 2, NULL), "NULL");
@@ -127,7 +129,8 @@ TEST(a_product_needs_points_and_a_kernel, FAST_DEVICES) {
   MirroredArray *x = odd(4, 3);
   ASSERT_OK(set_x2(&model, x));
   REFUSED(multiply(&model, x, NULL), "no points X1");
-  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X1, x, MIRRORED_ROW_ORDER));
+  ASSERT_OK(
+      mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X1, x, MIRRORED_ORDER_ROWS));
   REFUSED(multiply(&model, x, NULL), "no kernel");
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, multiply(&model, NULL, NULL), "v is NULL");
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_pairwise_set_linear(NULL, 1, 0),
@@ -217,8 +220,8 @@ TEST(null_arguments_are_named, HOST_ONLY) {
   REFUSED_NULL(mirrored_pairwise_create(test_context(), "k", NULL), "pairwise");
   REFUSED_NULL(mirrored_pairwise_retain(NULL), "pairwise");
   REFUSED_NULL(set_x2(&model, NULL), "points");
-  REFUSED_NULL(mirrored_pairwise_set_sparse_points(k, MIRRORED_X1, NULL), "points");
-  REFUSED_NULL(mirrored_pairwise_set_sparse_points(NULL, MIRRORED_X1, model.matrices[0]),
+  REFUSED_NULL(mirrored_pairwise_set_sparse_points(k, MIRRORED_POINTS_X1, NULL), "points");
+  REFUSED_NULL(mirrored_pairwise_set_sparse_points(NULL, MIRRORED_POINTS_X1, model.matrices[0]),
                "pairwise");
   REFUSED_NULL(mirrored_pairwise_set_formula(k, NULL, "", 0, NULL), "function");
   REFUSED_NULL(mirrored_pairwise_set_formula(k, "f", NULL, 0, NULL), "source");

@@ -111,8 +111,8 @@ TEST(a_given_result_is_overwritten_and_its_neighbours_are_kept, FAST_DEVICES) {
 
 TEST(one_array_may_be_both_sets_of_points_and_both_weights, FAST_DEVICES) {
   Model model = model_create(SHAPE(11, 11, 3, 3));
-  ASSERT_OK(
-      mirrored_pairwise_set_points(model.pairwise, MIRRORED_X2, model.x[0], MIRRORED_ROW_ORDER));
+  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X2, model.x[0],
+                                         MIRRORED_ORDER_ROWS));
   model.points[1] = model.v_rows = model.w_rows = model.points[0];
   model.v = model.w = model.x[0];
   model_check_all(&model);
@@ -158,7 +158,8 @@ TEST(the_points_outlive_their_handles_and_their_borrow, FAST_DEVICES) {
   MirroredArray *x = NULL;
   ASSERT_OK(mirrored_array_wrap_host(test_context(), MIRRORED_FLOAT64, 2, (size_t[]){1, 3},
                                      borrowed, &x));
-  ASSERT_OK(mirrored_pairwise_set_points(model.pairwise, MIRRORED_X1, x, MIRRORED_ROW_ORDER));
+  ASSERT_OK(
+      mirrored_pairwise_set_points(model.pairwise, MIRRORED_POINTS_X1, x, MIRRORED_ORDER_ROWS));
   ASSERT_OK(mirrored_array_destroy(x));
   borrowed[0] = NAN;
   model_check_all(&model);
