@@ -63,7 +63,7 @@ TEST(meshes_name_a_null_argument, HOST_ONLY) {
   REFUSES_NULL(x, dat_dot, NULL, dat, &result);
   REFUSES_NULL(y, dat_dot, dat, NULL, &result);
   REFUSES_NULL(result, dat_dot, dat, dat, NULL);
-  REFUSES_NULL(set, set_combine, NULL, 0, NULL, NULL);
+  REFUSES_NULL(set, set_allreduce, NULL, 0, NULL, NULL);
   ck_assert(!mirrored_dat_ghosts_are_fresh(NULL));
   ck_assert_uint_eq(mirrored_set_ghost_count(NULL), 0);
 }
