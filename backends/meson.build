@@ -28,12 +28,13 @@ complex_text = files('../src/backend/kernels/complex.h')
 backend_texts = {
   'host_prelude_text': files('host/kernels/prelude.h') + constants_text,
   'cuda_prelude_text': (
-    files('cuda/kernels/prelude.cuh', 'cuda/kernels/math.cuh') + stdint_text + constants_text
+    files('cuda/kernels/namespace.cuh', 'cuda/kernels/integers.cuh')
+    + files('cuda/kernels/prelude.cuh', 'cuda/kernels/math.cuh') + stdint_text + constants_text
   ),
   'host_own_text': files('host/kernels/own.h') + constants_text,
   'cuda_own_text': files('cuda/kernels/own.cuh'),
   'cuda_own_math_text': files('cuda/kernels/own_math.cuh') + constants_text,
-  'cuda_own_stdint_text': files('cuda/kernels/own_stdint.cuh'),
+  'cuda_own_stdint_text': files('cuda/kernels/integers.cuh'),
   'cuda_complex_text': complex_text + files('cuda/kernels/complex.cuh'),
 }
 backend_deps = []

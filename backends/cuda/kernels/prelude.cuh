@@ -1,16 +1,4 @@
-/* CUDA's dialect: see backend/dialect.h. NVRTC compiles C++ and has no headers of C. All that
- * follows is in one namespace, which the backend closes, so that it hides CUDA's own names. */
-namespace mirrored {
-
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef short int16_t;
-typedef unsigned short uint16_t;
-typedef int int32_t;
-typedef unsigned int uint32_t;
-typedef long int64_t, intptr_t;
-typedef unsigned long uint64_t, uintptr_t;
-
+/* CUDA's dialect: see backend/dialect.h. NVRTC compiles C++ and has no headers of C. */
 #define CHAR_BIT 8
 #define SCHAR_MIN (-128)
 #define SCHAR_MAX 127
@@ -137,4 +125,3 @@ template <class T> MIRRORED_FUNCTION T mirrored_exchange(T value, int apart, int
       MIRRORED_BARRIER();                                              \
     }                                                                  \
   } while (0)
-

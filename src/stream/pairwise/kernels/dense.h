@@ -51,16 +51,6 @@ MIRRORED_FUNCTION void mirrored_measure(const MirroredCall *call, const Mirrored
 
 #else
 
-typedef struct {
-  Real norms[LANES];
-} MirroredOwn;
-
-MIRRORED_FUNCTION void mirrored_begin(const MirroredCall *call, size_t row, MirroredOwn *own) {
-  MIRRORED_EACH(lane, LANES, LANES) {
-    own->norms[lane] = call->has_panel ? call->own_norms[row + lane] : 0;
-  }
-}
-
 /* The panel has the dot products: a row for each other point, of whole strips of own points. */
 MIRRORED_FUNCTION bool mirrored_read_panel(const MirroredCall *call, const MirroredOwn *own,
                                            size_t row, size_t first, int count,

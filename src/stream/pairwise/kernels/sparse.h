@@ -74,16 +74,6 @@ MIRRORED_FUNCTION void mirrored_measure_by_panel(const MirroredCall *call, const
   }
 }
 
-typedef struct {
-  Real norms[LANES];
-} MirroredOwn;
-
-MIRRORED_FUNCTION void mirrored_begin(const MirroredCall *call, size_t row, MirroredOwn *own) {
-  MIRRORED_EACH(lane, LANES, LANES) {
-    own->norms[lane] = call->has_panel ? call->own_norms[row + lane] : 0;
-  }
-}
-
 MIRRORED_FUNCTION void mirrored_measure(const MirroredCall *call, const MirroredOwn *own,
                                         size_t row, size_t first, int count,
                                         Real values[BATCH][LANES]) {

@@ -1,5 +1,4 @@
-/* <stdint.h> for a user's own kernel: the types. */
-#pragma once
+/* The types of <stdint.h>, for the dialect and for a user's own kernel. */
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
