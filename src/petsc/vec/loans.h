@@ -1,7 +1,7 @@
 /* The arrays of one operation's Vecs, whatever their types:
  *
  *   Loans loans;
- *   PetscCall(loans_begin(&loans, y, USES({x, MIRRORED_READ}, {y, MIRRORED_READ_WRITE})));
+ *   PetscCall(loans_begin(&loans, y, USES(READS(x), UPDATES(y))));
  *   PetscCall(loans_end(&loans, mirrored_array_axpy(a, loans.arrays[0], loans.arrays[1]))); */
 #ifndef PETSC_VEC_LOANS_H
 #define PETSC_VEC_LOANS_H
@@ -15,6 +15,12 @@ typedef struct {
   MirroredAccess access;
 } Use;
 
+#define READS(vec) \
+  { vec, MIRRORED_READ }
+#define WRITES(vec) \
+  { vec, MIRRORED_WRITE }
+#define UPDATES(vec) \
+  { vec, MIRRORED_READ_WRITE }
 #define USES(...) (Use[]){__VA_ARGS__}, sizeof((Use[]){__VA_ARGS__}) / sizeof(Use)
 
 typedef struct {

@@ -1,11 +1,13 @@
 petsc_sources += files(
   'dats.c',
+  'dots.c',
   'entries.c',
   'formulas.c',
   'host_arrays.c',
   'loans.c',
   'nest.c',
   'reductions.c',
+  'results.c',
   'subvectors.c',
   'type.c',
   'updates.c',

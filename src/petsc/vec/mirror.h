@@ -60,6 +60,7 @@ PetscErrorCode mirror_resume(Mirror *mirror);
 void set_host_array_operations(VecOps ops);
 void set_subvector_operations(VecOps ops);
 void set_update_operations(VecOps ops);
+void set_dot_operations(VecOps ops);
 void set_reduction_operations(VecOps ops);
 
 #endif

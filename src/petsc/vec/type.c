@@ -201,6 +201,7 @@ static PetscErrorCode become_mirrored(Vec vec, Entries entries) {
   set_host_array_operations(ops);
   set_subvector_operations(ops);
   set_update_operations(ops);
+  set_dot_operations(ops);
   set_reduction_operations(ops);
   /* Otherwise PETSc never says that a read array is back, and FBCGSR and IBCGS keep using arrays
    * that they have restored. */

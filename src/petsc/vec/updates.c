@@ -2,13 +2,6 @@
  * not read, so that no NaN there comes through. */
 #include "petsc/vec/formulas.h"
 
-#define READS(vec) \
-  { vec, MIRRORED_READ }
-#define WRITES(vec) \
-  { vec, MIRRORED_WRITE }
-#define UPDATES(vec) \
-  { vec, MIRRORED_READ_WRITE }
-
 /* flops is for each entry. */
 static PetscErrorCode finish(Loans *loans, double flops, MirroredStatus outcome) {
   PetscFunctionBegin;
