@@ -49,7 +49,7 @@ static size_t add_character(Text *text, const char *bytes) {
   return size_max(length, 1);
 }
 
-void format_escaped(Text *text, const char *name) {
+static void add_escaped_name(Text *text, const char *name) {
   size_t done = 0;
   while (name[done] && done < LONGEST_NAME) done += add_character(text, name + done);
   if (name[done]) text_add(text, "...");
@@ -57,7 +57,7 @@ void format_escaped(Text *text, const char *name) {
 
 void format_quoted(Text *text, const char *name) {
   text_add(text, "\"");
-  format_escaped(text, name);
+  add_escaped_name(text, name);
   text_add(text, "\"");
 }
 

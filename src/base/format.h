@@ -5,12 +5,11 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-/* Appends valid UTF-8 that stays on its line and means nothing to a terminal. Quotes, backslashes,
- * controls and stray bytes get C's escapes, and a very long name loses its end. */
-void format_escaped(Text *text, const char *name);
+/* Appends, in quotes, valid UTF-8 that stays on its line and means nothing to a terminal. Quotes,
+ * backslashes, controls and stray bytes get C's escapes, and a very long name loses its end. */
 void format_quoted(Text *text, const char *name);
 
-/* Appends text from the two above, or the library's own, as a JSON string. */
+/* Appends text from format_quoted, or the library's own, as a JSON string. */
 void format_json(Text *text, const char *escaped);
 
 typedef struct {

@@ -26,7 +26,8 @@ static MirroredStatus check_windows(const Feed *feed, const Lane *lane, Place pl
   return ban_refuse((Shortfall){MIRRORED_HOST, span.range, range_size(span.range)}, remedy);
 }
 
-MirroredStatus clearance_of_feed(const Feed *feed, const Lane *lane, Place place) {
+/* FORBIDDEN if getting the feed to the lane in that way, or back, is a forbidden copy. */
+static MirroredStatus clearance_of_feed(const Feed *feed, const Lane *lane, Place place) {
   if (place == PLACE_NONE || range_is_empty(feed->span.range)) return MIRRORED_OK;
   if (place != PLACE_SOURCE) TRY(feed_status(feed, check_windows(feed, lane, place)));
   if (feed->access == MIRRORED_WRITE) return MIRRORED_OK;

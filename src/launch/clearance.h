@@ -4,11 +4,8 @@
 
 #include "launch/placement.h"
 
-/* FORBIDDEN if getting the feed to the lane in that way, or back, is a copy that the context of
- * either forbids. */
-MirroredStatus clearance_of_feed(const Feed *feed, const Lane *lane, Place place);
-
-/* The same for a feed that an inner pass will place, which keeps all of it there if it `stays`. */
+/* FORBIDDEN if getting a feed that an inner pass will place to the lane, or back, is a copy that
+ * the context of either forbids. That pass keeps all of it there if it `stays`. */
 MirroredStatus clearance_of_inner_feed(const Feed *feed, const Lane *lane, bool stays);
 
 MirroredStatus clearance_of_lane(const Course *course, const Lane *lane,

@@ -1,6 +1,7 @@
 #include "mesh/reach.h"
 
-void reach_rows(const Reach *reach, size_t element, size_t step, size_t *rows) {
+/* For an element of the base, and one of the region's steps in its column. */
+static void reach_rows(const Reach *reach, size_t element, size_t step, size_t *rows) {
   const MirroredMap *map = reach->map;
   const Extrusion *extrusion = reach->set->extrusion;
   const size_t height = column_height(extrusion_column(extrusion, element));

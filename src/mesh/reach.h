@@ -27,9 +27,6 @@ static inline int64_t map_growth(const MirroredMap *map, size_t entry, size_t st
   return (int64_t)((step + quotient) % height) - (int64_t)quotient;
 }
 
-/* For an element of the base, and one of the region's steps in its column. */
-void reach_rows(const Reach *reach, size_t element, size_t step, size_t *rows);
-
 typedef MirroredStatus (*RowsVisitor)(void *user, size_t element, const size_t *rows, size_t count);
 
 /* Every cell in turn, until a visit fails. */

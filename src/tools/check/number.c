@@ -24,7 +24,7 @@ bool type_is_integer(MirroredType type) {
   return type <= MIRRORED_UINT64;
 }
 
-bool type_is_unsigned(MirroredType type) {
+static bool type_is_unsigned(MirroredType type) {
   return mirrored_type_name(type)[0] == 'u';
 }
 

@@ -10,7 +10,6 @@
 typedef long double complex Number;
 
 bool type_is_integer(MirroredType type);
-bool type_is_unsigned(MirroredType type);
 bool type_is_complex(MirroredType type);
 
 /* The type of a real part. */
