@@ -39,11 +39,11 @@ def blocks(language):
 
 
 def pattern_of(quotation):
-    """A line of dots stands for any lines, and lines may be wrapped. Times and rates vary."""
-    varying = r"[\d.]+ (?:[num]?s|[kMGT]?B/s)\b"
+    """A line of dots stands for any lines, and dots within one for a time and a rate."""
+    varying = r"[\d.]+ [num]?s +[\d.]+ [kMGT]?B/s"
     parts = [
         varying.join(r"\s*".join(map(re.escape, ["", *piece.split(), ""])) for piece in pieces)
-        for pieces in (re.split(varying, part) for part in quotation.split("...\n"))
+        for pieces in (part.split(" ... ") for part in quotation.split("...\n"))
     ]
     return re.compile(".*".join(parts), re.S)
 
