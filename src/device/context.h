@@ -50,6 +50,7 @@ static inline size_t context_largest_buffer(const MirroredContext *context) {
   size_t bytes = context_device(context)->properties.largest_buffer;
   return bytes ? bytes : SIZE_MAX;
 }
+
 /* Waits for a fence of its device or, with NULL, for all the work there. */
 MirroredStatus context_wait(MirroredContext *context, Fence *fence);
 

@@ -1,6 +1,7 @@
 #include "launch/directives.h"
 
-const char standard_headers[] =
+/* The headers that every dialect has, each with a space before and after it, and without ".h". */
+static const char standard_headers[] =
     " assert complex float inttypes limits math stdalign stdbool stddef "
     "stdint stdlib string tgmath ";
 

@@ -10,9 +10,6 @@ const Token *directive_next(const Token *hash);
 /* The first one that comes after a token of the code, or the end of the list. */
 const Token *directive_after(const Tokens *tokens, const Token *code);
 
-/* The headers that every dialect has, each with a space before and after it, and without ".h". */
-extern const char standard_headers[];
-
 /* The name of the standard header that it includes, or NULL. */
 const Token *directive_standard_header(const Token *hash);
 

@@ -3,8 +3,8 @@
  *   mirrored_element(values0, values1, ...);
  *
  * with a flat array of private values for each argument, which is passed by value if its parameter
- * is not a pointer. The user's text goes last, so that its
- * macros and names cannot disturb the generated code. */
+ * is not a pointer. The user's text goes last, so that its macros and names cannot disturb the
+ * generated code. */
 #ifndef LAUNCH_ELEMENT_H
 #define LAUNCH_ELEMENT_H
 

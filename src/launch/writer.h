@@ -12,8 +12,8 @@ typedef struct {
   const char *written;    /* the source is done up to here */
   const Token *directive; /* the next one to write */
   bool has_added_lines;
-  const Token *searched,
-      *dependent; /* the latest question to directive_find_dependent, and its answer */
+  /* The latest question to directive_find_dependent, and its answer. */
+  const Token *searched, *dependent;
 } Writer;
 
 /* Writes all that comes before a token of the code, and passes the token, which the caller spells.
