@@ -67,7 +67,8 @@ MIRRORED_API MirroredStatus mirrored_array_from_dlpack_legacy(MirroredContext *c
 /* For a library that takes a device address and never says when it has finished. From now on, the
  * device side of the array's storage stays where it is, may be used on stream with no pointer held,
  * and is shared as an imported tensor's memory is. This cannot be undone. A storage that is already
- * shared keeps its stream, and one that borrows memory, or has a tensor's on the host, is refused.
+ * shared keeps its stream. One that borrows memory, has a tensor's on the host, or has held a map's
+ * or a matrix's indices, is refused.
  * [keeps nothing | access errors | storage to device | local] */
 MIRRORED_API MirroredStatus mirrored_array_share_device(MirroredArray *array, void *stream);
 

@@ -40,7 +40,8 @@ MIRRORED_API size_t mirrored_set_size(const MirroredSet *set);
 
 /* values: 32- or 64-bit integers that index to's owned, then ghost rows. Its shape is {rows,
  * arity}, with a row for each owned element of from, and optionally for each ghost after them. The
- * values are checked when they are first used, and again after each write to them.
+ * values are checked when they are first used, and again after each write to them. So memory that
+ * another library may write, as a DLPack tensor's unless it is exclusive, is refused.
  * [makes map, keeps from to, shares values | ARGUMENT MEMORY | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_map_create(MirroredSet *from, MirroredSet *to,
                                                 MirroredArray *values, MirroredMap **map);

@@ -19,7 +19,7 @@ typedef struct MirroredMatrix MirroredMatrix;
  * k is values[k], in column indices[k]: an owned element or a ghost of columns. starts and indices
  * are 32- or 64-bit integers, and values are real or complex. A row's entries come in any order,
  * and name no index twice. starts and indices are checked when they are first used, and again after
- * each write to them.
+ * each write to them. As for a map, they may not be shared with another library.
  * [makes matrix, keeps rows columns, shares starts indices values | ARGUMENT MEMORY |
  * no copy | local] */
 MIRRORED_API MirroredStatus mirrored_matrix_create(MirroredSet *rows, MirroredSet *columns,

@@ -50,8 +50,23 @@ MirroredStatus lease_begin(Storage *storage, const Lease *terms) {
   return MIRRORED_OK;
 }
 
+MirroredStatus lease_forbid_sharing(Storage *storage, const char *label) {
+  lock_take(&storage->lock);
+  const Lease *lease = storage->lease;
+  const bool is_shared = lease && lease->is_shared;
+  storage->has_indices |= !is_shared;
+  lock_give(&storage->lock);
+  if (!is_shared) return MIRRORED_OK;
+  return FAIL_ARGUMENT("array \"%s\" is shared with another library, which could change its "
+                       "indices unchecked; use a copy, or import it exclusively",
+                       label);
+}
+
 static MirroredStatus check_exposable(const Storage *storage) {
   const Lease *lease = storage->lease;
+  if (storage->has_indices)
+    return FAIL_ARGUMENT("it has held a map's or a matrix's indices, which another library could "
+                         "change unchecked; use a copy, or export it as a tensor");
   if (lease && lease->home == MIRRORED_HOST && !storage->one_buffer)
     return FAIL_ARGUMENT("its memory is a tensor's on the host, so its device side cannot be "
                          "shared as well; use a copy");

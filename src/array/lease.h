@@ -35,6 +35,10 @@ static inline bool lease_is_foreign(const Storage *storage) {
   return lease && lease->give_back;
 }
 
+/* For indices, which kernels trust once they are checked, so that no write to them may go unseen.
+ * ARGUMENT if the storage is shared, and otherwise it never can be. label is for the message. */
+MirroredStatus lease_forbid_sharing(Storage *storage, const char *label);
+
 /* Under the lock, before a hold is added. */
 MirroredStatus lease_admit(Storage *storage, const Hold *hold);
 

@@ -56,6 +56,7 @@ typedef struct Storage {
   Range lost; /* covers all that a failed device should have sent, and all that is half written */
   bool has_reported_loss; /* to a destroy that should have ended a borrow */
   bool keeps_host_open;   /* see guard.h */
+  bool has_indices;       /* see lease_forbid_sharing */
   Permits permits;        /* of a window, or under a lease */
   Lease *_Atomic lease;   /* see lease.h; it is set once, and may be read without the lock */
   size_t pins;

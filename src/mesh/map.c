@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "array/history.h"
+#include "array/lease.h"
 #include "base/trace.h"
 #include "device/census.h"
 
@@ -23,7 +24,8 @@ static MirroredStatus check_values(const MirroredSet *from, const MirroredSet *t
   if (values->shape[1] == 0)
     return FAIL_ARGUMENT("array \"%s\" has no columns, but the arity must be 1 or more",
                          array_label(values));
-  return values->shape[0] == from->size ? MIRRORED_OK : set_check_rows(from, values);
+  if (values->shape[0] != from->size) TRY(set_check_rows(from, values));
+  return lease_forbid_sharing(values->span.storage, array_label(values));
 }
 
 MirroredStatus mirrored_map_create(MirroredSet *from, MirroredSet *to, MirroredArray *values,

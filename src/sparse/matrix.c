@@ -3,6 +3,7 @@
 #include "algebra/builtin.h"
 #include "array/ban.h"
 #include "array/history.h"
+#include "array/lease.h"
 #include "device/census.h"
 #include "mesh/vote.h"
 
@@ -101,7 +102,8 @@ static MirroredStatus check_parts(const MirroredSet *rows, const MirroredSet *co
     return FAIL_ARGUMENT("array \"%s\" has %zu elements, but \"%s\" has %zu",
                          builtin_label(indices, "indices"), indices->count,
                          builtin_label(values, "values"), values->count);
-  return MIRRORED_OK;
+  TRY(lease_forbid_sharing(starts->span.storage, builtin_label(starts, "starts")));
+  return lease_forbid_sharing(indices->span.storage, builtin_label(indices, "indices"));
 }
 
 static MirroredStatus share(const MirroredArray *array, MirroredArray **part) {

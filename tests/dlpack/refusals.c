@@ -124,3 +124,43 @@ TEST(bad_arguments_are_refused, ANY_DEVICE) {
   ck_assert(!mirrored_array_is_read_only(NULL));
   ASSERT_VALUES(x, 1);
 }
+
+/* The integers 0 and 1, as two rows. */
+static MirroredArray *import_indices(MirroredSide side, unsigned flags) {
+  static const int64_t values[] = {0, 1};
+  Producer *producer = producer_over(side, sizeof values, values);
+  producer->versioned.tensor.type.code = CODE_INT;
+  producer_reshape(producer, 2, (int64_t[]){2, 1}, NULL);
+  return producer_import(producer, flags);
+}
+
+TEST_LOOP(indices_are_never_shared_with_another_library, ANY_DEVICE, 2) {
+  MirroredArray *shared = import_indices(SIDE_OF(_i), 0), *own = NULL, *values = NULL;
+  MirroredArray *exclusive = import_indices(SIDE_OF(_i), MIRRORED_DLPACK_EXCLUSIVE);
+  MirroredSet *one = NULL, *two = NULL;
+  MirroredMap *map = NULL;
+  MirroredMatrix *matrix = NULL;
+  const size_t count = 2;
+  ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_INT64, 1, &count, &own));
+  ASSERT_OK(mirrored_array_create(test_context(), MIRRORED_FLOAT64, 1, &count, &values));
+  ASSERT_OK(mirrored_set_create(test_context(), 1, &one));
+  ASSERT_OK(mirrored_set_create(test_context(), 2, &two));
+
+  ASSERT_BAD(mirrored_map_create(two, two, shared, &map), "is shared with another library");
+  ASSERT_BAD(mirrored_matrix_create(one, two, shared, exclusive, values, &matrix),
+             "\"starts\" is shared");
+  ASSERT_BAD(mirrored_matrix_create(one, two, exclusive, shared, values, &matrix),
+             "\"indices\" is shared");
+  ASSERT_OK(mirrored_map_create(two, two, exclusive, &map));
+  ASSERT_OK(mirrored_matrix_create(one, two, exclusive, own, values, &matrix));
+  ASSERT_BAD(mirrored_array_share_device(exclusive, NULL), "a matrix's indices");
+  ASSERT_BAD(mirrored_array_share_device(own, NULL), "a matrix's indices");
+  ASSERT_OK(mirrored_array_share_device(values, NULL));
+
+  mirrored_matrix_destroy(matrix);
+  mirrored_map_destroy(map);
+  mirrored_set_destroy(one);
+  mirrored_set_destroy(two);
+  MirroredArray *arrays[] = {shared, exclusive, own, values};
+  for (size_t i = 0; i < LENGTH(arrays); i++) ASSERT_OK(mirrored_array_destroy(arrays[i]));
+}
