@@ -4,8 +4,8 @@ The pointer belongs to a lease, the lease to one root ndarray, and NumPy makes t
 every view. So memory cannot go, and a write cannot be missed, while anything can reach it.
 
 The variable of a `with` statement outlives its block, and would hold the pointer. So the end of the
-block closes each view that only variables refer to. Anything else that refers to a view, such as a
-memoryview, may have taken its address, so that view stays open.
+block closes each view that only the variables of the block's own function refer to. Anything else
+that refers to a view, such as a memoryview, may have taken its address, so that view stays open.
 """
 
 from __future__ import annotations
@@ -15,15 +15,29 @@ import sys
 import weakref
 from collections.abc import Container, Iterator
 from types import FrameType, TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._native import Handle, check, dtype_of, ffi, lib
 
-# No arithmetic, index or conversion accepts this, and NumPy's messages quote it.
-_CLOSED: Any = np.zeros((), [("closed at the end of its with block", "V1")]).__reduce__()[2]
+
+class _NoValue:
+    """What a closed view holds, for the few of NumPy's calls that accept any type."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise ValueError("this NumPy view was closed at the end of its with block; keep a copy()")
+
+    __bool__ = __float__ = __complex__ = __index__ = __eq__ = __ne__ = __reduce__ = _refuse
+
+    def __repr__(self) -> str:
+        return "<no value>"
+
+
+# No arithmetic or index accepts a record with no axes, and NumPy's messages quote its field's name.
+_RECORD = np.dtype([("closed at the end of its with block", object)])
+_CLOSED: Any = np.array((_NoValue(),), _RECORD).__reduce__()[2]
 
 
 class _Lease:
@@ -94,8 +108,21 @@ def _close_if_only_named(named: list[NDArray[Any]]) -> None:
             view.flags.writeable = False
 
 
+def _passes_on(frame: FrameType) -> bool:
+    """Whether the frame may be another context manager's, with the user's block in its caller."""
+    code = frame.f_code
+    return (
+        bool(code.co_flags & (inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR))
+        or code.co_name in ("__exit__", "__aexit__")
+        or frame.f_globals.get("__name__") == "contextlib"
+    )
+
+
 def _frames(frame: FrameType | None, traceback: TracebackType | None) -> Iterator[FrameType]:
-    """Those that an exception has left, which it keeps alive, and then the stack; each once."""
+    """Those that an exception has left, which it keeps alive, and then the block's; each once.
+
+    Its callers are left alone. One may be stopped in a debugger, which writes `f_locals` back.
+    """
     left = []
     while traceback is not None:
         left.append(traceback.tb_frame)
@@ -104,7 +131,7 @@ def _frames(frame: FrameType | None, traceback: TracebackType | None) -> Iterato
     while frame is not None:
         if frame not in left:
             yield frame
-        frame = frame.f_back
+        frame = frame.f_back if _passes_on(frame) else None
 
 
 class HostAccess:

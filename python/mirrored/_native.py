@@ -1,5 +1,6 @@
 """The C library: `lib` has every public function and constant, and each call releases the GIL."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -38,6 +39,12 @@ _ERRORS: dict[int, type[errors.Error]] = {
     lib.MIRRORED_ERROR_CANCELLED: errors.CancelledError,
 }
 
+_WHO_HOLDS = (
+    ". A NumPy view holds one while it exists, such as that of read(), data or np.from_dlpack: "
+    "`del` it, or keep a copy() instead"
+)
+_IN_A_NOTEBOOK = ". A notebook keeps the values that its cells have shown, until `%reset -f out`"
+
 
 def text(string: Handle) -> str:
     """A C string as a Python one."""
@@ -58,7 +65,7 @@ def check(status: int) -> None:
     if status:
         message = text(lib.mirrored_last_error())
         if status == lib.MIRRORED_ERROR_BUSY and "a host pointer" in message:
-            message += " (a NumPy view or memoryview of the array holds one while it exists)"
+            message += _WHO_HOLDS + (_IN_A_NOTEBOOK if "IPython" in sys.modules else "")
         raise _ERRORS.get(status, errors.Error)(message)
 
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import gc
+import io
+import pdb
 import sys
 import weakref
 
@@ -103,6 +105,9 @@ def test_the_block_closes_the_views_that_variables_name(context):
                 use(view)
     with pytest.raises(TypeError):
         total()
+    for use in (bool, lambda v: v.astype(float), lambda v: v.tolist() == (0,)):
+        with pytest.raises(ValueError, match="closed at the end"):
+            use(x)
 
 
 def test_a_block_at_the_top_of_a_module_closes_its_views(context):
@@ -117,6 +122,25 @@ def test_a_block_closes_its_views_under_a_debugger(context):
         x[:] = 3
         shown = sys._getframe().f_locals  # a debugger keeps this
     assert a.sum() == 6 and shown["a"] is a
+
+
+@pytest.mark.parametrize("device", ["debug"])
+def test_a_block_at_a_debuggers_prompt_leaves_the_programs_variables(context):
+    def peek():
+        with mirrored.asarray([7]).read() as x:
+            return x
+
+    def stopped():
+        number, shown = 5, io.StringIO()
+        typed = io.StringIO("up\np peek()\ncontinue\n")
+        pdb.Pdb(stdin=typed, stdout=shown, nosigint=True, readrc=False).set_trace()
+        return number, shown.getvalue()
+
+    def program(peek):
+        return stopped()
+
+    number, shown = program(peek)
+    assert number == 5 and "array([7])" in shown
 
 
 def test_blocks_work_through_other_context_managers(context):
