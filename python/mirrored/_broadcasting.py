@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._axes import spread
 from ._base import Shape, is_array
 from ._native import c_scalar, check, lib
 from .errors import ArgumentError
@@ -35,16 +36,17 @@ def _trimmed(shape: Shape) -> Shape:
 
 
 def repeat(source: Array, shape: Shape) -> Array:
-    """A new array with a shape that source broadcasts to, made on the active side."""
-    rows, size = _trimmed(source.shape), math.prod(shape)
-    result = source._new(shape, source.dtype)
+    """An array with a shape that source broadcasts to, made on the active side."""
+    size = math.prod(shape)
     if size == 0:
-        return result
-    if rows != shape[len(shape) - len(rows) :]:
-        raise NotImplementedError(
-            f"an Array is broadcast only along leading axes, not from {source.shape} to {shape}; "
-            "np.asarray gives an operand that can be"
-        )
+        return source._new(shape, source.dtype)
+    source = source._reshaped(_trimmed(source.shape))
+    for axis, extent in enumerate(shape[len(shape) - source.ndim :]):
+        if source.shape[axis] != extent:
+            source = spread(source, axis, extent)
+    if source.size == size:
+        return source._reshaped(shape)
+    result = source._new(shape, source.dtype)
     done = source.size
     result._part(0, (done,))._take(source)
     while done < size:

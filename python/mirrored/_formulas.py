@@ -77,7 +77,8 @@ def has_formula(ufunc: np.ufunc, dtype: DType) -> bool:
     return dtype.kind in _WRITTEN.get(ufunc, "") or (ufunc, dtype.kind) in _CALLED
 
 
-def _c_name(dtype: DType) -> str:
+def c_name(dtype: DType) -> str:
+    """What a kernel calls the type."""
     if dtype.kind in _INTEGER:
         return f"{dtype.name}_t"
     real = "float" if np.finfo(dtype).bits == 32 else "double"
@@ -89,8 +90,8 @@ def _source(ufunc: np.ufunc, dtype: DType, output: DType) -> bytes:
     suffix = " ## f" if dtype in (np.float32, np.complex64) else ""
     is_complex = dtype.kind == _COMPLEX
     macros = {
-        "Value": _c_name(dtype),
-        "Output": _c_name(output),
+        "Value": c_name(dtype),
+        "Output": c_name(output),
         "MATH(name)": ("c ## name" if is_complex else "name") + suffix,
         "COMPLEX_FROM": "CMPLXF" if suffix else "CMPLX",
         "IS_INTEGER": int(dtype.kind in _INTEGER),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _elementwise
+from . import _axes, _elementwise
 from ._base import is_array
 from ._broadcasting import upload, warn_of_cast
 from ._native import check, ffi, from_scalar, lib
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 Axis = int | tuple[int, ...] | None
 
+_WHOLE = {
+    "sum": lib.MIRRORED_REDUCE_SUM,
+    "min": lib.MIRRORED_REDUCE_MIN,
+    "max": lib.MIRRORED_REDUCE_MAX,
+}
 _NORMS = {
     1: lib.MIRRORED_REDUCE_NORM_1,
     2: lib.MIRRORED_REDUCE_NORM_2,
@@ -27,15 +32,11 @@ _NORMS = {
 }
 
 
-def _check_axis(name: str, array: Array, axis: Axis) -> None:
-    if axis is None:
-        return
+def _axes_of(array: Array, axis: Axis) -> list[int]:
+    if axis is None or (array.ndim == 0 and axis in (0, -1)):
+        return list(range(array.ndim))
     np.empty((1,) * array.ndim, np.int8).sum(axis)  # raises NumPy's errors for a bad axis
-    if len(axis if isinstance(axis, tuple) else [operator.index(axis)]) != array.ndim:
-        raise NotImplementedError(
-            f"{name} of an Array is over all its axes, not axis={axis} of shape {array.shape}; "
-            "use a matrix product, or the NumPy array from read()"
-        )
+    return [operator.index(i) % array.ndim for i in (axis if isinstance(axis, tuple) else [axis])]
 
 
 def _as_type(array: Array, dtype: DType) -> Array:
@@ -53,51 +54,76 @@ def _reduce(reduction: int, array: Array, dtype: DType) -> Any:
     return from_scalar(result, dtype)
 
 
-def total(array: Array, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
-    _check_axis("sum", array, axis)
+def _along(
+    operation: _axes.Operation, array: Array, axes: list[int], dtype: DType, keepdims: bool
+) -> Any:
+    """A NumPy scalar if no axis is left, and else an Array."""
+    if len(axes) == array.ndim and not (keepdims and axes):
+        return _reduce(_WHOLE[operation], array, dtype)
+    result = _as_type(array, dtype) if axes else array._converted(dtype)
+    for axis in axes:
+        result = _axes.fold(operation, result, axis)
+    left = tuple(extent for axis, extent in enumerate(array.shape) if axis not in axes)
+    return result if keepdims else result._reshaped(left)
+
+
+def total(
+    array: Array, axis: Axis = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
+) -> Any:
+    axes, kind = _axes_of(array, axis), array.dtype.kind
     if dtype is not None:
-        return _reduce(lib.MIRRORED_REDUCE_SUM, _as_type(array, np.dtype(dtype)), np.dtype(dtype))
-    kind = array.dtype.kind
+        return _along("sum", _as_type(array, np.dtype(dtype)), axes, np.dtype(dtype), keepdims)
     widest = np.dtype(kind + "8") if kind in "iu" else array.dtype
-    return _reduce(lib.MIRRORED_REDUCE_SUM, array, widest)
+    return _along("sum", array, axes, widest, keepdims)
 
 
-def mean(array: Array, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
-    _check_axis("mean", array, axis)
-    if array.size == 0:
+def mean(
+    array: Array, axis: Axis = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
+) -> Any:
+    count = math.prod(array.shape[i] for i in _axes_of(array, axis))
+    found = total(array, axis, _inexact(array.dtype) if dtype is None else dtype, keepdims=keepdims)
+    if is_array(found):
+        return _as_type(found / count, found.dtype)
+    if count == 0:
         return np.empty(0, array.dtype).mean(dtype=dtype)  # NaN, with NumPy's warning
-    found = total(array, None, _inexact(array.dtype) if dtype is None else dtype)
-    return found.dtype.type(found.item() / array.size)
+    return found.dtype.type(found.item() / count)
 
 
-def _extreme(name: str, reduction: int, array: Array, axis: Axis) -> Any:
-    _check_axis(name, array, axis)
+def _extreme(name: _axes.Operation, array: Array, axis: Axis, keepdims: bool) -> Any:
+    axes = _axes_of(array, axis)
     if array.dtype.kind == "c":
         raise TypeError(f"{name} needs an order, which {array.dtype} does not have")
-    if array.size == 0:
+    if any(array.shape[i] == 0 for i in axes):
         raise ValueError(f"{name} of a zero-size array, of shape {array.shape}, has no value")
-    return _reduce(reduction, array, array.dtype)
+    return _along(name, array, axes, array.dtype, keepdims)
 
 
-def least(array: Array, axis: Axis = None) -> Any:
-    return _extreme("min", lib.MIRRORED_REDUCE_MIN, array, axis)
+def least(array: Array, axis: Axis = None, *, keepdims: bool = False) -> Any:
+    return _extreme("min", array, axis, keepdims)
 
 
-def greatest(array: Array, axis: Axis = None) -> Any:
-    return _extreme("max", lib.MIRRORED_REDUCE_MAX, array, axis)
+def greatest(array: Array, axis: Axis = None, *, keepdims: bool = False) -> Any:
+    return _extreme("max", array, axis, keepdims)
 
 
-def norm(array: Array, ord: Any = None, axis: Axis = None) -> Any:
-    _check_axis("norm", array, axis)
-    if ord is None or (ord == "fro" and array.ndim == 2):
+def norm(array: Array, ord: Any = None, axis: Axis = None, keepdims: bool = False) -> Any:
+    axes = _axes_of(array, axis)
+    if ord is None or (ord == "fro" and len(axes) == 2):
         ord = 2
-    elif array.ndim != 1 or ord not in _NORMS:
+    elif len(axes) != 1 or ord not in _NORMS:
         raise NotImplementedError(
             f"an Array of shape {array.shape} has no norm with ord={ord!r}: a vector has 1, 2 and "
             "inf, and a matrix has 'fro'"
         )
-    dtype = _inexact(array.dtype)
-    return _reduce(_NORMS[ord], _as_type(array, dtype), np.finfo(dtype).dtype)
+    array = _as_type(array, _inexact(array.dtype))
+    real = np.finfo(array.dtype).dtype
+    if len(axes) == array.ndim and not (keepdims and axes):
+        return _reduce(_NORMS[ord], array, real)
+    sizes = abs(array)
+    if ord != 2:
+        return _along("sum" if ord == 1 else "max", sizes, axes, real, keepdims)
+    sizes *= sizes
+    return np.sqrt(_along("sum", sizes, axes, real, keepdims))
 
 
 def _factors(x: Any, y: Any) -> tuple[Array, Array]:

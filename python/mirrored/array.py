@@ -148,23 +148,27 @@ class Array(ArrayBase, Operators):
     def __reduce__(self) -> tuple[Any, ...]:
         return asarray, (self._load(),)
 
-    # ---- Numbers. Each waits, and copies only its result. ----
+    # ---- Reductions. One that leaves no axis waits, and copies only its result. ----
 
-    def sum(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
-        """The sum of all the elements. Integers are summed in 64 bits."""
-        return _reductions.total(self, axis, dtype)
+    def sum(
+        self, axis: Axis = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
+    ) -> Any:
+        """The sum of the elements, as a number or an Array. Integers are summed in 64 bits."""
+        return _reductions.total(self, axis, dtype, keepdims=keepdims)
 
-    def mean(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Any:
-        """The mean of all the elements."""
-        return _reductions.mean(self, axis, dtype)
+    def mean(
+        self, axis: Axis = None, dtype: DTypeLike | None = None, *, keepdims: bool = False
+    ) -> Any:
+        """The mean of the elements."""
+        return _reductions.mean(self, axis, dtype, keepdims=keepdims)
 
-    def min(self, axis: Axis = None) -> Any:
+    def min(self, axis: Axis = None, *, keepdims: bool = False) -> Any:
         """The least element, or NaN if there is one."""
-        return _reductions.least(self, axis)
+        return _reductions.least(self, axis, keepdims=keepdims)
 
-    def max(self, axis: Axis = None) -> Any:
+    def max(self, axis: Axis = None, *, keepdims: bool = False) -> Any:
         """The greatest element, or NaN if there is one."""
-        return _reductions.greatest(self, axis)
+        return _reductions.greatest(self, axis, keepdims=keepdims)
 
     def dot(self, other: ArrayLike) -> Any:
         """As np.dot: a number for two vectors, and otherwise an Array."""
@@ -175,6 +179,10 @@ class Array(ArrayBase, Operators):
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not one number or truth value")
         return self._load().item()
+
+    def tolist(self) -> Any:
+        """The values as nested lists of Python numbers."""
+        return self._load().tolist()
 
     def __bool__(self) -> bool:
         return bool(self.item())
@@ -231,6 +239,10 @@ class Array(ArrayBase, Operators):
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
         return exposed_interface(self)
+
+    def __dir__(self) -> list[str]:
+        # Debuggers and completers read every attribute that is listed, and this one has an effect.
+        return [name for name in super().__dir__() if name != "__cuda_array_interface__"]
 
 
 def zeros(

@@ -156,8 +156,6 @@ def test_broadcasting_rows_stays_on_the_device(copies):
     copies.expect(to_device=x.nbytes)
     assert np.array_equal(found[0], x + x[1]) and np.array_equal(found[1], x + x[0, 1])
     assert np.array_equal(a + x[:, :, :1], x + x[:, :, :1])
-    with pytest.raises(NotImplementedError, match=r"from \(3, 1\) to \(5, 3, 2\)"):
-        a + mirrored.zeros((3, 1))
 
 
 def test_overlapping_operands_are_read_first(context):

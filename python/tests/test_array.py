@@ -164,8 +164,6 @@ def test_bad_assignments_change_nothing(context):
     for values in (np.zeros((3, 2)), np.zeros(6), mirrored.zeros((3, 2), int), [1, 2]):
         with pytest.raises(ValueError, match=r"into shape \(2, 3\)"):
             a[:] = values
-    with pytest.raises(NotImplementedError, match="leading axes"):
-        a[:] = mirrored.zeros((2, 1), int)
     with pytest.raises(OverflowError):
         a.fill(2**70)
     with pytest.raises(ValueError):

@@ -69,14 +69,44 @@ def test_empty_arrays_and_nan(context):
     assert np.isnan(mirrored.asarray([1, np.nan, 2]).max())
 
 
+def test_work_along_an_axis_stays_on_the_device(copies):
+    x = np.random.default_rng(2).integers(-9, 9, (2, 70, 3)).astype(float)
+    a = mirrored.asarray(x)
+    calls = [np.add.reduce, lambda v: v.sum(1), lambda v: np.sum(v, (0, -1), keepdims=True)]
+    calls += [lambda v: v[0, :2].sum(1), lambda v: v[:1].sum(0), lambda v: v.sum(())]
+    calls += [lambda v: v[:0].sum(0), lambda v: v[:0].sum(1), lambda v: v + v.sum(1, keepdims=True)]
+    found = [call(a) for call in calls]
+    copies.expect(to_device=x.nbytes)
+    for call, result in zip(calls, found, strict=True):
+        assert isinstance(result, mirrored.Array) and np.array_equal(result, call(x))
+
+
+@on_debug
+def test_each_reduction_takes_an_axis(context):
+    x = np.array([[1.0, np.nan, 3.0], [-4.0, 5.0, 6.0]])
+    whole = np.array([[100, 100], [-7, 100]], np.int8)
+    for call, values in [
+        (np.min, x),
+        (np.max, x),
+        (np.mean, x),
+        (np.linalg.norm, x),
+        (np.sum, whole),
+    ]:
+        for axis in (0, 1):
+            found, expected = call(mirrored.asarray(values), axis=axis), call(values, axis=axis)
+            assert found.dtype == expected.dtype
+            np.testing.assert_allclose(np.asarray(found), expected, rtol=1e-15)
+    with pytest.raises(ValueError, match="zero-size"):
+        mirrored.zeros((0, 2)).max(0)
+    grid, column = mirrored.zeros((2, 3, 2, 2)), np.arange(6.0).reshape(3, 1, 2)
+    grid[...] = mirrored.asarray(column)
+    assert grid.tolist() == np.broadcast_to(column, grid.shape).tolist()
+
+
 @on_debug
 def test_options_with_no_kernel_are_refused_by_name(context):
     a = mirrored.zeros((2, 2))
     for name, call in [
-        ("axis=0", lambda: a.sum(0)),
-        ("axis=0", lambda: np.add.reduce(a)),
-        ("axis=1", lambda: np.linalg.norm(a, axis=1)),
-        ("keepdims=", lambda: np.sum(a, keepdims=True)),
         ("initial=", lambda: np.max(a, initial=5)),
         ("where=", lambda: np.add(a, a, where=False)),
         ("out=", lambda: np.dot(a, a, out=a)),
