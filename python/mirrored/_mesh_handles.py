@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from typing import cast
 
 from ._native import Handle, check, create, ffi, lib
 from .array import Array
@@ -16,6 +17,26 @@ def _maker(kind: str) -> Callable[..., Handle]:
 # Each calls make(*arguments, &handle), and owns the handle. No destroy is collective.
 new_set, new_map, new_dat = _maker("Set"), _maker("Map"), _maker("Dat")
 new_sparsity, new_matrix, new_loop = _maker("Sparsity"), _maker("Matrix"), _maker("Parloop")
+
+
+class Fixed:
+    """An attribute for the Array under an object. `x.array += 1` may store it again, but no other.
+
+    Loops would go on using the first.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, holder: object, owner: type | None = None) -> Array:
+        return cast(Array, self if holder is None else vars(holder)[self._name])
+
+    def __set__(self, holder: object, array: Array) -> None:
+        if vars(holder).setdefault(self._name, array) is not array:
+            raise AttributeError(
+                f"the {self._name} of a {type(holder).__name__} cannot be replaced; "
+                f"write to it, as in `.{self._name}[...] = values`"
+            )
 
 
 def reshaped(array: Handle, shape: tuple[int, ...] | None, context: Context) -> Array:

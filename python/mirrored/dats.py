@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._carrier import Carrier
 from ._lending import Lender
-from ._mesh_handles import ending, new_dat, reshaped
+from ._mesh_handles import Fixed, ending, new_dat, reshaped
 from ._mesh_inputs import encoded, exactly, instance, rows_of, whole
 from ._native import Handle, c_type, check, ffi, from_scalar, lib, own, text
 from .access import INC, READ, WRITE, Access
@@ -32,6 +32,11 @@ class Dat(Carrier):
     for the ghosts too. Anything else is copied, and may leave those rows out. Given `data`, the
     ghosts start stale, and so do those of any other Dat on the same Array.
     """
+
+    #: The owned rows, as an Array that shares them.
+    array = Fixed()
+    #: Those and the ghosts. Using it exchanges nothing.
+    array_with_halos = Fixed()
 
     _rebind: Any = lib.mirrored_parloop_set_dat
 
@@ -69,15 +74,14 @@ class Dat(Carrier):
         self._handle, self.dataset = handle, dataset
         self.dim, self.cdim, set = dataset.dim, dataset.cdim, dataset.set
         row = () if self.cdim == 1 else self.dim
-        #: The owned rows, as an Array that shares them.
         self.array = reshaped(lib.mirrored_dat_owned(handle), (set.size, *row), set.context)
-        #: Those and the ghosts. Using it exchanges nothing.
-        self.array_with_halos = self.array
         self._owned = self._local = Lender(self.array)
         if set.total_size > set.size:
             shape = set.total_size, *row
             self.array_with_halos = reshaped(lib.mirrored_dat_local(handle), shape, set.context)
             self._local = Lender(self.array_with_halos)
+        else:
+            self.array_with_halos = self.array
         self.dtype, self.shape = self.array.dtype, self.array_with_halos.shape
         if name is not None:
             check(lib.mirrored_dat_set_name(handle, encoded(name, "name")))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._carrier import Carrier
 from ._lending import Lender
-from ._mesh_handles import reshaped
+from ._mesh_handles import Fixed, reshaped
 from ._mesh_inputs import encoded, exactly, extents, instance
 from ._native import Handle, check, lib, text
 from .access import Access
@@ -26,6 +26,9 @@ class Global(Carrier):
     `data` has that shape, is flat, or is one number for all. A `mirrored.Array` is shared, and
     anything else is copied. On a distributed set, a loop reduces it over all ranks.
     """
+
+    #: The values, as an Array that shares them.
+    array = Fixed()
 
     _rebind: Any = lib.mirrored_parloop_set_global
 
@@ -54,7 +57,6 @@ class Global(Carrier):
                 f"the data of a Global must have the shape {self.dim}, not {data.shape}"
             )
 
-        #: The values, as an Array that shares them.
         self.array = reshaped(data._handle, self.dim, data.context)
         self._handle, self.dtype = self.array._handle, data.dtype
         self._source = data  # if it borrows, it does while it lives

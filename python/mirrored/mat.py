@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _mat_scipy
 from ._mat_argument import MatArgument
-from ._mesh_handles import ending, new_matrix, reshaped
+from ._mesh_handles import Fixed, ending, new_matrix, reshaped
 from ._mesh_inputs import encoded, instance, number
 from ._native import Handle, c_type, check, ffi, lib, text
 from ._vectors import Axis, Vector
@@ -27,6 +27,7 @@ from .sparsity import Space, Sparsity
 
 _Path = Map | MixedMap
 _Lines = ArrayLike | Subset
+_MOST_DENSE_VALUES = 10**7  # a debugger reads `values` unasked
 
 
 class Mat:
@@ -37,6 +38,9 @@ class Mat:
     Dat, a MixedDat or an Array; one that is only read may also be NumPy's. On distributed sets,
     making a Mat is collective, and so is every operation.
     """
+
+    #: The values of the entries, in CSR order, as an Array that shares them.
+    array = Fixed()
 
     __array_ufunc__ = None
     _rebind: Any = lib.mirrored_parloop_set_matrix
@@ -72,7 +76,6 @@ class Mat:
         if name is not None:
             check(lib.mirrored_matrix_set_name(handle, encoded(name, "name")))
         context = (rows[0] if isinstance(rows, tuple) else rows).set.context
-        #: The values of the entries, in CSR order, as an Array that shares them.
         self.array = reshaped(lib.mirrored_matrix_values(handle), None, context)
         self._handle, self.dtype = handle, self.array.dtype
         self._rows = Axis(rows, self.dtype, "rows")
@@ -87,6 +90,17 @@ class Mat:
     def __repr__(self) -> str:
         entries = self.array.shape[0]
         return f"<Mat {self.name!r} of {self.dtype} and shape {self.shape}, with {entries} entries>"
+
+    # Python's own copies would share the handle, and so the values.
+    def __copy__(self) -> Mat:
+        if self.sparsity is None:
+            return Mat.from_scipy(self.to_scipy(), sets=(self._rows.set, self._columns.set))
+        copy = Mat(self.sparsity, self.dtype)
+        copy.array[...] = self.array
+        return copy
+
+    def __deepcopy__(self, memo: object) -> Mat:
+        return self.__copy__()
 
     # ---- In loops ----
 
@@ -243,5 +257,10 @@ class Mat:
 
     @property
     def values(self) -> NDArray[Any]:
-        """The same as a dense array, for looking at small matrices. It needs SciPy too."""
-        return np.asarray(self.to_scipy().toarray())
+        """The same as a read-only dense array, to look at a small matrix. It needs SciPy too."""
+        rows = self.to_scipy()
+        if rows.shape[0] * rows.shape[1] > _MOST_DENSE_VALUES:
+            raise ValueError(f"{self!r} is too large for dense values; use to_scipy()")
+        dense = np.asarray(rows.toarray())
+        dense.flags.writeable = False
+        return dense

@@ -234,3 +234,12 @@ REFUSALS = [
 def test_bad_input_is_refused(context, make, error, message):
     with pytest.raises(error, match=message):
         make(Set(3))
+
+
+@on_debug
+def test_the_array_under_a_dat_or_a_global_cannot_be_replaced(context):
+    for holder in Dat(Set(2), [1.0, 2]), Global(2, [1.0, 2]):
+        holder.array += holder.array
+        with pytest.raises(AttributeError, match="cannot be replaced"):
+            holder.array = mr.zeros(2)
+        assert holder.data_ro.tolist() == holder.array.tolist() == [2, 4]

@@ -1,5 +1,6 @@
 """Sparsity and Mat, against dense NumPy."""
 
+import copy
 import gc
 
 import numpy as np
@@ -217,3 +218,17 @@ def test_bad_input_is_refused(context, make, error, message):
     graph = Graph()
     with pytest.raises(error, match=message):
         make(graph, Mat(graph.sparsity))
+
+
+@on_debug
+def test_copies_share_nothing_and_lose_no_write(context):
+    assembled, expected = Graph().assemble(), dense(ENDS, 4)
+    for mat in assembled, Mat.from_scipy(assembled.to_scipy()):
+        for other in copy.copy(mat), copy.deepcopy(mat):
+            assert (other.values == expected).all()
+            other.zero()
+        with pytest.raises(ValueError, match="read-only"):
+            mat.values[0, 0] = 1
+        assert (mat.values == expected).all()
+    with pytest.raises(ValueError, match="too large"):
+        _ = Mat.from_scipy(scipy.sparse.csr_array((4000, 4000))).values
