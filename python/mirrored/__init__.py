@@ -4,7 +4,7 @@ from . import _native
 from ._paths import get_include, get_library
 from .access import INC, MAX, MIN, READ, RW, WRITE, Access
 from .arguments import Argument, Index
-from .array import Array, asarray, from_dlpack, zeros
+from .arrays import Array, asarray, from_dlpack, zeros
 from .context import Context, default_context, forbid_copies, offloading, set_default_context
 from .dats import Dat
 from .errors import (

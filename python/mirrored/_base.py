@@ -15,7 +15,7 @@ from ._native import Handle, c_type, check, dtype_of, ffi, lib, own
 from .context import Context
 
 if TYPE_CHECKING:
-    from .array import Array
+    from .arrays import Array
 
 Shape = tuple[int, ...]
 ShapeLike = SupportsIndex | Sequence[SupportsIndex]

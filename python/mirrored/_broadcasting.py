@@ -14,7 +14,7 @@ from ._native import c_scalar, check, lib
 from .errors import ArgumentError
 
 if TYPE_CHECKING:
-    from .array import Array
+    from .arrays import Array
 
 
 def common_shape(shapes: list[Shape]) -> Shape:

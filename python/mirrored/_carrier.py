@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ._mesh_inputs import number
 from ._native import check, lib
-from .array import Array
+from .arrays import Array
 
 C = TypeVar("C", bound="Carrier")
 _InPlace = Callable[[Any, Any], Any]

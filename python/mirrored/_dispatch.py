@@ -21,7 +21,7 @@ from ._elementwise import as_operand
 from ._promotion import common_type, kind_of, number_as
 
 if TYPE_CHECKING:
-    from .array import Array
+    from .arrays import Array
 
 Function = Callable[..., Any]
 

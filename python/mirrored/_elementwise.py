@@ -14,7 +14,7 @@ from ._promotion import DType, kind_of, loop_types, number_as
 from .errors import ArgumentError
 
 if TYPE_CHECKING:
-    from .array import Array
+    from .arrays import Array
 
 _POWERS = {2: np.square, 1: np.positive, 0.5: np.sqrt, -1: np.reciprocal}
 

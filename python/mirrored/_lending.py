@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._lease import host_view
 from ._mesh_inputs import exactly
 from ._native import lib
-from .array import Array
+from .arrays import Array
 
 
 class Lender:

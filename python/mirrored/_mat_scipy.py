@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ._mesh_handles import new_dat, new_matrix, reshaped
 from ._mesh_inputs import instance
 from ._native import Handle, c_type, check, ffi, lib
-from .array import asarray
+from .arrays import asarray
 from .context import Context
 from .sets import Set
 

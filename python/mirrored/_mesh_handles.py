@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import cast
 
 from ._native import Handle, check, create, ffi, lib
-from .array import Array
+from .arrays import Array
 from .context import Context
 
 

@@ -13,7 +13,7 @@ import pyopencl as cl
 import pyopencl.array
 
 from ._native import check, lib
-from .array import Array
+from .arrays import Array
 from .errors import ArgumentError
 
 

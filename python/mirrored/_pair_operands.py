@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ._native import check, lib
-from .array import Array, asarray, zeros
+from .arrays import Array, asarray, zeros
 from .context import Context
 
 Operand = Array | NDArray[Any]

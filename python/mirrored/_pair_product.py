@@ -11,7 +11,7 @@ from scipy import sparse
 from ._native import Handle, check, create, ffi, lib
 from ._pair_kernels import PairKernel
 from ._progress import Progress, follow
-from .array import Array, asarray, zeros
+from .arrays import Array, asarray, zeros
 from .context import Context, resolve
 from .errors import ArgumentError
 

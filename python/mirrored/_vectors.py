@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._mesh_inputs import exactly, index_list
 from ._native import check, ffi, lib
-from .array import Array, asarray, zeros
+from .arrays import Array, asarray, zeros
 from .dats import Dat
 from .mixed import MixedDat
 from .sets import MixedDataSet, Subset

@@ -17,7 +17,7 @@ from ._mesh_inputs import encoded, exactly, instance, rows_of, whole
 from ._native import Handle, c_type, check, ffi, from_scalar, lib, own, text
 from .access import INC, READ, WRITE, Access
 from .arguments import Argument, DatArgument, access_number
-from .array import Array, asarray
+from .arrays import Array, asarray
 from .errors import ArgumentError
 from .kernel import Kernel
 from .loops import parloop

@@ -16,7 +16,7 @@ from ._mesh_inputs import encoded, exactly, extents, instance
 from ._native import Handle, check, lib, text
 from .access import Access
 from .arguments import Argument, GlobalArgument
-from .array import Array, asarray, zeros
+from .arrays import Array, asarray, zeros
 from .context import Context
 
 

@@ -12,7 +12,7 @@ from ._lending import Lender
 from ._mesh_handles import new_map, reshaped
 from ._mesh_inputs import encoded, index_list, instance, integers, rows_of, whole
 from ._native import check, ffi, lib, text
-from .array import Array, asarray
+from .arrays import Array, asarray
 from .sets import ExtrudedSet, Set, data_holder
 
 

@@ -17,7 +17,7 @@ from ._native import Handle, c_type, check, ffi, lib, text
 from ._vectors import Axis, Vector
 from .access import INC, WRITE, Access
 from .arguments import Argument
-from .array import Array, asarray, zeros
+from .arrays import Array, asarray, zeros
 from .context import Context
 from .dats import Dat
 from .maps import Map, MixedMap

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._carrier import Carrier
 from .access import INC, Access
 from .arguments import Argument, as_argument
-from .array import Array
+from .arrays import Array
 from .dats import Dat
 from .maps import MixedMap, into_parts
 from .sets import DataSet, MixedDataSet, Set

@@ -12,7 +12,7 @@ from . import _imports
 from ._native import c_text, c_type, check, ffi, lib
 from ._opencl_loans import LentArray, Loan
 from .access import RW, Access
-from .array import Array, zeros
+from .arrays import Array, zeros
 from .context import Context, resolve
 from .errors import ArgumentError, UnavailableError
 

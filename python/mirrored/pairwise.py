@@ -12,7 +12,7 @@ from ._pair_kernels import Formula, Gaussian, Laplacian, Linear, Matern, PairKer
 from ._pair_operands import Operand, as_operand, through
 from ._pair_product import Product
 from ._progress import Progress, check_progress
-from .array import Array
+from .arrays import Array
 from .context import Context
 from .errors import ArgumentError
 

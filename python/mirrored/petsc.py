@@ -19,7 +19,7 @@ from ._companions import petsc_glue
 from ._native import check, ffi, lib
 from ._ranks import Ranks, check_petsc
 from .access import Access
-from .array import Array
+from .arrays import Array
 from .dats import Dat
 from .errors import ArgumentError
 from .loops import Parloop

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._mesh_handles import new_set
 from ._mesh_inputs import encoded, extents, index_list, instance, integers, whole
 from ._native import check, lib, text
-from .array import asarray
+from .arrays import asarray
 from .context import Context, resolve
 
 

@@ -116,6 +116,13 @@ def test_an_export_holds_its_pointer_from_the_first_use_until_it_goes(cuda, stre
     assert a.export(READ).__cuda_array_interface__["data"] == (address, True)
 
 
+def test_listing_an_array_s_attributes_exposes_nothing(copies):
+    a = mirrored.asarray([1.0, 2.0])
+    shown = {name: getattr(a, name) for name in dir(a)}  # as a debugger does
+    assert shown["availability"] == "host" and a.tolist() == [1, 2]
+    copies.expect()
+
+
 def test_only_device_memory_has_the_interface(context):
     assert mirrored.zeros((0, 2)).__cuda_array_interface__["data"] == (0, False)
     assert not hasattr(mirrored.zeros(2).export(side="host"), "__cuda_array_interface__")
