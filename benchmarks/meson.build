@@ -111,8 +111,10 @@ endif
 
 executable(
   'bench-access',
-  ['access/ceed.c', 'access/main.c', 'access/petsc.c'],
-  c_args: (have_poisson ? ['-DHAVE_PETSC'] : []) + (ceed_dep.found() ? ['-DHAVE_CEED'] : []),
+  ['access/ceed.c', 'access/main.c', 'access/marker.c', 'access/petsc.c'],
+  c_args: (have_poisson ? ['-DHAVE_PETSC'] : []) + (ceed_dep.found() ? ['-DHAVE_CEED'] : []) + (
+    opencl_dep.found() ? ['-DHAVE_OPENCL'] : []
+  ),
   dependencies: [harness_dep, petsc_deps, ceed_dep],
 )
 

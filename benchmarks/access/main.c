@@ -45,13 +45,16 @@ static Side side_of(const char *name, Reader *reader) {
 }
 
 int main(void) {
-  enum { CEED, PETSC, OURS };
+  enum { CEED, PETSC, MARKER, OURS };
   if (!is_wanted(NAME, NULL)) return 0;
   Side ceed = ceed_open();
   Side petsc = petsc_open();
   MirroredArray *one_buffer = ones_on("host");
   MirroredArray *two_buffers = ones_on(SEPARATE_MEMORY);
-  Side sides[] = {ceed, petsc, side_of("host backend", &(Reader){one_buffer, MIRRORED_HOST}),
+  Side sides[] = {ceed,
+                  petsc,
+                  marker_side(two_buffers),
+                  side_of("host backend", &(Reader){one_buffer, MIRRORED_HOST}),
                   side_of("OpenCL, host side", &(Reader){two_buffers, MIRRORED_HOST}),
                   side_of("OpenCL, device side", &(Reader){two_buffers, MIRRORED_DEVICE})};
   race(NAME, (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 2}, sides, COUNT_OF(sides));
@@ -63,6 +66,7 @@ int main(void) {
     report_time(works[i], &sides[OURS + i], &sides[PETSC], 2);
     report_speed(works[i], &sides[OURS + i], &sides[CEED], 1);
   }
+  if (two_buffers) report_time(works[2], &sides[OURS + 2], &sides[MARKER], NO_TARGET);
   mirrored_array_destroy(one_buffer);
   mirrored_array_destroy(two_buffers);
   petsc_close(&petsc);

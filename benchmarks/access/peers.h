@@ -2,6 +2,8 @@
 #ifndef ACCESS_PEERS_H
 #define ACCESS_PEERS_H
 
+#include <mirrored/array.h>
+
 #include "harness/race.h"
 
 /* A run reads the first element of a vector of ones PAIRS times, and returns the time of one. */
@@ -14,5 +16,9 @@ void petsc_close(const Side *side);
 /* Call it before any thread starts. */
 Side ceed_open(void);
 void ceed_close(const Side *side);
+
+/* Only what it takes to know when the work so far on that array's queue is over. array may be NULL.
+ */
+Side marker_side(const MirroredArray *array);
 
 #endif

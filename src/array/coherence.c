@@ -109,9 +109,15 @@ static MirroredStatus fill_zeros(Storage *storage, MirroredSide side, Range rang
   return MIRRORED_OK;
 }
 
-/* Makes range current on side, passing over the runs that have any of the states in skip. */
-static MirroredStatus refresh_runs(Storage *storage, MirroredSide side, Range range, State skip) {
+/* Makes range current on side, passing over the runs that have any of the states in skip. If the
+ * caller will wait anyway, it waits now and then, since a driver keeps a record of each queued
+ * copy. */
+static MirroredStatus refresh_runs(Storage *storage, MirroredSide side, Range range, State skip,
+                                   bool waits) {
+  enum { RUNS_BETWEEN_WAITS = 1024 };
+  size_t runs = 0;
   for (Run run; !range_is_empty(range); range.begin = run.range.end) {
+    if (waits && ++runs % RUNS_BETWEEN_WAITS == 0) wait_for_host(storage);
     run = availability_run(&storage->availability, range);
     if (run.state & skip) continue;
     TRY(reserve(storage, run.range));
@@ -122,9 +128,9 @@ static MirroredStatus refresh_runs(Storage *storage, MirroredSide side, Range ra
   return MIRRORED_OK;
 }
 
-static MirroredStatus refresh(Storage *storage, const Hold *hold, State skip) {
+static MirroredStatus refresh(Storage *storage, const Hold *hold, State skip, bool waits) {
   if (storage->is_guarded) guard_open(storage, hold->range);
-  MirroredStatus status = refresh_runs(storage, hold->side, hold->range, skip);
+  MirroredStatus status = refresh_runs(storage, hold->side, hold->range, skip, waits);
   if (storage->is_guarded) guard_close(storage, hold->range);
   return status;
 }
@@ -148,7 +154,8 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
   TRY(check_guard(storage, hold));
   TRY(coherence_allocate(storage, hold->side));
   if (hold->side == MIRRORED_HOST) wait_for_host(storage); /* before filling in zeros */
-  TRY(refresh(storage, hold, reads ? hold->side : STATE_BOTH | STATE_ZERO));
+  TRY(refresh(storage, hold, reads ? hold->side : STATE_BOTH | STATE_ZERO,
+              hold->side == MIRRORED_HOST));
   if (hold->side == MIRRORED_HOST) {
     wait_for_host(storage);
   } else {
@@ -163,12 +170,12 @@ MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold) {
   if (availability_sides(&storage->availability, hold->range) & hold->side) return MIRRORED_OK;
   TRY(check_guard(storage, hold));
   TRY(coherence_allocate(storage, hold->side));
-  return refresh(storage, hold, hold->side | STATE_ZERO);
+  return refresh(storage, hold, hold->side | STATE_ZERO, false);
 }
 
 MirroredStatus coherence_deliver(Storage *storage, MirroredSide side, Range range) {
   if (side == MIRRORED_HOST) wait_for_host(storage);
-  TRY(refresh(storage, &(Hold){.range = range, .side = side}, side));
+  TRY(refresh(storage, &(Hold){.range = range, .side = side}, side, false));
   if (side == MIRRORED_HOST) {
     wait_for_host(storage);
   } else {
