@@ -29,7 +29,7 @@ device_priorities = {'debug': -1, 'opencl-separate': -1}
 compile_once = {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
 
 # The suite `repeats` has slow runs that differ from others only in their kernels' shapes, their
-# simulator or their number of ranks. CI leaves them out under the sanitizers.
+# simulator, their program or their number of ranks. CI leaves them out under the sanitizers.
 subdir('examples')
 subdir('docs')
 

@@ -127,7 +127,7 @@ TEST(bad_arguments_are_refused, ANY_DEVICE) {
 
 /* The integers 0 and 1, as two rows. */
 static MirroredArray *import_indices(MirroredSide side, unsigned flags) {
-  static const int64_t values[] = {0, 1};
+  static const int64_t values[PRODUCED] = {0, 1};
   Producer *producer = producer_over(side, sizeof values, values);
   producer->versioned.tensor.type.code = CODE_INT;
   producer_reshape(producer, 2, (int64_t[]){2, 1}, NULL);

@@ -144,7 +144,7 @@ if is_variable('cuda_double')
       'MIRRORED_CUBLAS': '/nonexistent', # it cannot start without a GPU
     },
     depends: [mirrored_info, bench_gpu, cuda_double],
-    suite: ['examples', 'cuda'],
+    suite: ['examples', 'cuda', 'repeats'], # mirrored-info's check runs there too
     timeout: 300,
   )
 endif
