@@ -8,6 +8,7 @@ BUILD_PACKAGES=(
   libpetsc-real-dev libopenmpi-dev
 )
 TEST_PACKAGES=(check oclgrind gmsh locales openmpi-bin)
+TIDY_PACKAGES=(git clang-tidy libomp-dev python3-dev)
 BENCHMARK_PACKAGES=(g++ libviennacl-dev openmpi-bin python3-dev python3-venv)
 
 # Succeeds if the package, or one that provides its name, is installed.

@@ -4,6 +4,7 @@
 
 void ghosts_settle(Storage *storage, const Ghosts *ghosts) {
   if (ghosts->is_fresh || ghosts->is_kept || ghosts->pins || range_is_empty(ghosts->range)) return;
+  if (storage->one_buffer && coherence_host_is_ready(storage, true)) return; /* nothing to spare */
   for (size_t i = 0; i < storage->hold_count; i++)
     if (ranges_overlap(storage->holds[i].range, ghosts->range)) return;
   coherence_discard(storage, ghosts->range);

@@ -64,6 +64,7 @@ void halo_detach(MirroredDat *dat) {
   if (!is_last) return;
   if (halo->channel) (void)dat->set->transport->finish(dat->set->transport, halo->channel);
   depot_free(&halo->depot);
+  free(halo->packed);
   free(halo);
 }
 

@@ -14,6 +14,7 @@ struct Halo {
 
   /* The rest changes only in collective calls. */
   Depot depot;
+  char *packed; /* host_update.c's rows to send, and then those that cannot land in place */
   MirroredAccess assembly; /* READ outside an assembly */
 
   /* An exchange that has begun; see exchange.h. */

@@ -1,6 +1,7 @@
 /* The short way to update ghosts on the host. It takes the storage's lock twice, and messages land
  * in the ghosts themselves if those lie in the order that they are sent in. */
 #include "array/coherence.h"
+#include "base/pages.h"
 #include "base/trace.h"
 #include "mesh/exchange.h"
 #include "mesh/packing.h"
@@ -11,7 +12,6 @@ typedef struct {
   Hold hold;       /* of the ghosts */
   char *ghosts;    /* where they are */
   uint64_t writes; /* to the storage, when the rows were packed */
-  MirroredPointer sent, received;
 } Update;
 
 static bool needs_no_vote(const MirroredDat *dat) {
@@ -42,7 +42,7 @@ static bool pack_and_hold(Update *update) {
   if (is_suited) {
     char *memory = block_address(storage_block(storage, MIRRORED_HOST));
     packing_copy(true, &dat->set->pattern->shared, update->row_bytes, update->row_bytes,
-                 memory + dat->owned->span.range.begin, update->sent.write);
+                 memory + dat->owned->span.range.begin, dat->halo->packed);
     update->hold = (Hold){.range = dat->halo->ghosts.range,
                           .side = MIRRORED_HOST,
                           .access = MIRRORED_WRITE,
@@ -58,7 +58,7 @@ static bool pack_and_hold(Update *update) {
 }
 
 /* Ghosts that arrive already out of date were asked for all the same. Those that did not arrive are
- * zeros again, whatever has landed in them. */
+ * stale, whatever has landed in them. */
 static void let_go(const Update *update, bool has_arrived) {
   Ghosts *ghosts = &update->dat->halo->ghosts;
   Storage *storage = update->dat->halo->local.storage;
@@ -75,9 +75,11 @@ static void let_go(const Update *update, bool has_arrived) {
 static bool send_and_receive(Update *update, MirroredStatus *status) {
   const MirroredSet *set = update->dat->set;
   const Pattern *pattern = set->pattern;
-  char *buffer = update->received.write;
-  const Parcel parcel = pattern_parcel(pattern, true, update->row_bytes, update->sent.read,
-                                       buffer ? buffer : update->ghosts);
+  char *packed = update->dat->halo->packed;
+  char *buffer =
+      pattern->ghosts.is_in_order ? NULL : packed + pattern->shared.count * update->row_bytes;
+  const Parcel parcel =
+      pattern_parcel(pattern, true, update->row_bytes, packed, buffer ? buffer : update->ghosts);
   Channel *channel = NULL;
   *status = set->transport->start(set->transport, &parcel, 1, &channel);
   const bool has_begun = *status != MIRRORED_ERROR_MEMORY;
@@ -92,24 +94,21 @@ static bool send_and_receive(Update *update, MirroredStatus *status) {
   return has_begun;
 }
 
-static bool take_buffer(Storage *buffer, MirroredPointer *pointer) {
-  return span_acquire(storage_span(buffer), MIRRORED_HOST, MIRRORED_WRITE, pointer) == MIRRORED_OK;
+static bool has_buffers(const MirroredDat *dat, size_t row_bytes) {
+  const Pattern *pattern = dat->set->pattern;
+  Halo *halo = dat->halo;
+  const size_t rows =
+      pattern->shared.count + (pattern->ghosts.is_in_order ? 0 : pattern->ghosts.count);
+  if (!halo->packed) halo->packed = pages_allocate(size_max(rows * row_bytes, 1));
+  return halo->packed;
 }
 
 bool exchange_update_on_host(const MirroredDat *dat, MirroredStatus *status) {
-  const Depot *depot = &dat->halo->depot;
   const bool ends_on_host = dat->halo->local.storage->one_buffer ||
                             context_active_side(dat->set->context) == MIRRORED_HOST;
-  if (!ends_on_host || !needs_no_vote(dat)) return false;
   Update update;
   update.dat = dat;
   update.row_bytes = dat->components * type_info(dat->local->type)->size;
-  update.received.write = NULL;
-  if (!take_buffer(depot->shared_buffer, &update.sent)) return false;
-  const bool is_done = (dat->set->pattern->ghosts.is_in_order ||
-                        take_buffer(depot->ghost_buffer, &update.received)) &&
-                       pack_and_hold(&update) && send_and_receive(&update, status);
-  if (update.received.write) mirrored_pointer_release(&update.received);
-  mirrored_pointer_release(&update.sent);
-  return is_done;
+  return ends_on_host && needs_no_vote(dat) && has_buffers(dat, update.row_bytes) &&
+         pack_and_hold(&update) && send_and_receive(&update, status);
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "base/pages.h"
 
 enum {
   BLOCKS_PER_THREAD = 16, /* so that each of a few colours still has work for every thread */
@@ -141,7 +142,8 @@ static const Table *leading_table(const Footprint *footprint) {
 typedef enum { BY_LEAST_TARGET, BY_WALK, SORTS } Sort;
 
 static MirroredStatus sort_and_assess(const Problem *problem, Sort sort, Candidate *candidate) {
-  size_t *order = candidate->traversal.order = new_zeros(problem->footprint->size, sizeof *order);
+  size_t *order = candidate->traversal.order =
+      pages_allocate(problem->footprint->size * sizeof *order);
   if (!order) return FAIL_HOST_MEMORY("planning a loop");
   const Table *table = leading_table(problem->footprint);
   TRY(sort == BY_LEAST_TARGET ? table_order_by_least_target(table, order)
