@@ -127,7 +127,8 @@ def read_records(lines: Iterable[str]) -> Results:
             elif what == "failure":
                 failed[benchmark] = "stopped by the error above"
             elif what == "peak":
-                results.peaks[record["name"]] = record["per_second"]
+                best = results.peaks.get(record["name"], 0.0)
+                results.peaks[record["name"]] = max(best, record["per_second"])
             elif what == "version":
                 results.versions[record["name"]] = record["version"]
             else:

@@ -1,6 +1,6 @@
 /* The ghost rows of a Dat, as its storage knows them: a range that is a copy of data elsewhere, and
  * goes stale with any write to the storage, by any route. Stale ghosts that the application did not
- * write are made known zeros, so that nothing ever copies them. */
+ * write are made known zeros where the sides are apart, so that nothing ever copies them. */
 #ifndef ARRAY_GHOSTS_H
 #define ARRAY_GHOSTS_H
 

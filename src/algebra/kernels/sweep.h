@@ -40,3 +40,9 @@
 #else
 #define MIRRORED_VECTORISE_LANES MIRRORED_VECTORISE
 #endif
+
+/* The same holds for a loop over a whole chunk. */
+#if defined(__clang__) && !defined(MIRRORED_TAKES_ADDRESSES)
+#undef MIRRORED_VECTORISE
+#define MIRRORED_VECTORISE _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")
+#endif
