@@ -49,12 +49,11 @@ contains
     character(:), allocatable :: held, given
     character(message_length) :: cause
     integer(c_size_t) :: count
-    status = MIRRORED_OK
     extents = 0
+    status = check_made('the array', array%handle)
+    if (status /= MIRRORED_OK) return
     count = c_array_count(array%handle)
-    if (.not. c_associated(array%handle)) then
-      status = refuse('the array was never made, or has been destroyed')
-    else if (mirrored_array_type(array) /= type) then
+    if (mirrored_array_type(array) /= type) then
       call from_c(c_type_name(mirrored_array_type(array)), held)
       call from_c(c_type_name(type), given)
       status = refuse_array(array, 'holds '//held//', but the Fortran variable holds '//given)

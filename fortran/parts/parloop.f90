@@ -21,7 +21,7 @@ contains
     handle = c_null_ptr
     if (.not. present(map)) return
     handle = map%handle
-    if (.not. c_associated(handle)) status = refuse('the map was never made, or has been destroyed')
+    status = check_made('the map', handle)
   end function
 
   subroutine mirrored_parloop_add_dat(loop, dat, access, map, stat)

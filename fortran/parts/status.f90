@@ -50,6 +50,13 @@ contains
     refuse = MIRRORED_ERROR_ARGUMENT
   end function
 
+  integer(c_int) function check_made(what, handle) result(status)
+    character(*), intent(in) :: what
+    type(c_ptr), intent(in) :: handle
+    status = MIRRORED_OK
+    if (.not. c_associated(handle)) status = refuse(what//' was never made, or has been destroyed')
+  end function
+
   ! C would take a negative number for a huge one.
   integer(c_int) function check_least(what, number, least) result(status)
     character(*), intent(in) :: what

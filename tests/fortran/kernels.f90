@@ -73,7 +73,11 @@ contains
     type(MirroredParloop) :: loop
     real(real64) :: total
     integer :: i
+    call mirrored_map_create_from(edges, nodes, ends, none, stat)
+    call assert_refused('the source set of a map was never made')
     call mirrored_set_create(context, 3, edges)
+    call mirrored_map_create_from(edges, nodes, ends, none, stat)
+    call assert_refused('the target set of a map was never made')
     call mirrored_set_create(context, 3_int64, nodes)
     call assert(mirrored_set_size(nodes) == 3, 'size')
     call mirrored_map_create_from(edges, nodes, ends - 1, none, stat)
