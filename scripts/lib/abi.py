@@ -1,10 +1,10 @@
 """abi.py [--update] BASELINE INCLUDE LIBRARY...: compares libraries' ABI with a baseline.
 
 The ABI is a set of facts, one to a line: a soname, a function's signature, an enumerator's value,
-a struct's size or member, or a typedef. The functions are those that a library exports. Their
-types come from the DWARF of a probe that includes all its headers, so the library itself needs no
-debugging information, and a type counts even if no function names it. Other projects' types go by
-name, so that the facts are the same with any MPI or PETSc.
+a struct's size or member, a typedef, or a macro's string or number. The functions are those that a
+library exports. Their types come from the DWARF of a probe that includes all its headers, so the
+library itself needs no debugging information, and a type counts even if no function names it. Other
+projects' types go by name, so that the facts are the same with any MPI or PETSc.
 """
 
 import argparse
@@ -28,6 +28,7 @@ COMPANIONS = {
 }
 
 OURS = re.compile("mirrored", re.IGNORECASE)
+CONSTANT = re.compile(r'^#define (\w*MIRRORED\w*) (".*"|-?\d\w*)$', re.MULTILINE)
 
 
 def output_of(*command):
@@ -48,18 +49,18 @@ def headers_of(name, include):
 
 
 def read_probe(name, include, functions):
-    """Returns the declarations of an object that has a pointer, probe_F, to each function F."""
+    """Returns the declarations and macros of a file with a pointer, probe_F, to each function F."""
     lines = [f"#include <mirrored/{header.name}>" for header in headers_of(name, include)]
     lines += [f"__typeof__({function}) *probe_{function};" for function in functions]
-    command = [*shlex.split(os.environ.get("CC", "cc")), "-I", include, "-c"]
+    command = [*shlex.split(os.environ.get("CC", "cc")), "-I", include]
     command += ["-g", "-fno-eliminate-unused-debug-types"]
     if name in COMPANIONS:
         command += shlex.split(output_of("pkg-config", "--cflags", *COMPANIONS[name][1]))
     with tempfile.TemporaryDirectory() as folder:
         source, probe = Path(folder, "probe.c"), Path(folder, "probe.o")
         source.write_text("\n".join(lines) + "\n")
-        output_of(*command, source, "-o", probe)
-        return dwarf.read(probe)
+        output_of(*command, "-c", source, "-o", probe)
+        return dwarf.read(probe), output_of(*command, "-E", "-dM", source)
 
 
 def facts_of(entry):
@@ -89,8 +90,9 @@ def describe(libraries, include):
     abi = {}
     for library in libraries:
         soname = re.search(r"SONAME\s+(\S+)", output_of("objdump", "-p", library))[1]
-        entries = read_probe(soname.partition(".")[0], include, exports_of(library))
+        entries, macros = read_probe(soname.partition(".")[0], include, exports_of(library))
         facts = {fact for entry in entries for fact in facts_of(entry)}
+        facts |= {f"macro {name} is {value}" for name, value in CONSTANT.findall(macros)}
         abi[soname] = facts.difference(*abi.values())
     return abi
 
