@@ -7,8 +7,7 @@
 #include "sparse/listing.h"
 
 typedef enum {
-  BAND_SHIFTED, /* each row names the next columns after those of the row before: no index is read
-                 */
+  BAND_SHIFTED, /* a row's columns are those of the row before, plus 1: one row's are read */
   BAND_NARROW,  /* its columns are 16-bit offsets from its least one */
   BAND_WIDE,    /* its columns are the matrix's indices */
 } BandKind;

@@ -19,9 +19,8 @@ static const char help[] =
     "unavailable. With a resource string, such as opencl:0,zero_copy=off, describes what it "
     "opens.\n"
     "\n"
-    "  --check      check arrays, algebra and loops on that device, or on the default one; fail "
-    "if\n"
-    "               any result differs from the host's. It takes up to a minute the first time\n"
+    "  --check      run each kind of work on that device, or on the default one, and fail if any\n"
+    "               result differs from plain C's. It takes up to a minute the first time\n"
     "  --resources  print only the resource strings of the usable devices, one on each line\n"
     "  --version    print the library's version\n"
     "  --help       print this text\n";
