@@ -82,8 +82,10 @@ void opencl_free_clock(const OpenCL *opencl);
 MirroredStatus opencl_multiply(Device *device, const Product *product, Fence **done);
 void opencl_leave_clblast(const OpenCL *opencl);
 
-/* program.c */
+/* dialect.c */
 extern const Dialect opencl_dialect;
+
+/* program.c */
 MirroredStatus opencl_describe_compiler(Device *device, Text *description);
 MirroredStatus opencl_compile(Device *device, const Source *source, Text *binary,
                               Program **program);

@@ -14,7 +14,7 @@ static MirroredStatus hold_and_run(Storage *storage, Hold *hold, Step step) {
   return coherence_hold(storage, hold, step);
 }
 
-static MirroredStatus run_step(Storage *storage, Hold hold, Step step) {
+MirroredStatus storage_run_step(Storage *storage, Hold hold, Step step) {
   MirroredStatus status = hold_and_run(storage, &hold, step);
   if (status == MIRRORED_OK) hold_remove(storage, hold_find(storage, hold.ticket));
   lock_give(&storage->lock);
@@ -42,7 +42,7 @@ void host_access_end(HostAccess *access) {
 
 MirroredStatus span_zero(Span span) {
   Hold hold = {.range = span.range, .side = MIRRORED_HOST, .access = MIRRORED_WRITE};
-  return run_step(span.storage, hold, coherence_zero);
+  return storage_run_step(span.storage, hold, coherence_zero);
 }
 
 static MirroredStatus allocate(Storage *storage, MirroredSide side, bool pins) {
@@ -69,7 +69,7 @@ static MirroredStatus prefetch_unless_forbidden(Storage *storage, const Hold *ho
 MirroredStatus span_prefetch(Span span, MirroredSide side) {
   if (range_is_empty(span.range)) return MIRRORED_OK;
   Hold hold = {.range = span.range, .side = side, .access = MIRRORED_READ};
-  return run_step(span.storage, hold, prefetch_unless_forbidden);
+  return storage_run_step(span.storage, hold, prefetch_unless_forbidden);
 }
 
 void span_lose(Span span, const char *name) {
@@ -132,8 +132,9 @@ MirroredStatus mirrored_array_prefetch(MirroredArray *array, MirroredSide side) 
   REQUIRE(array);
   TRY(array_status(array, context_resolve_side(array_context(array), &side)));
   Hold hold = {.range = array->span.range, .side = side, .access = MIRRORED_READ};
-  return array_status(array, TRACED(OPERATION, __func__, NULL,
-                                    run_step(array->span.storage, hold, coherence_prefetch)));
+  return array_status(array,
+                      TRACED(OPERATION, __func__, NULL,
+                             storage_run_step(array->span.storage, hold, coherence_prefetch)));
 }
 
 static MirroredStatus drop_other_side(Storage *storage, const Hold *hold) {
@@ -159,7 +160,7 @@ MirroredStatus mirrored_array_drop(MirroredArray *array, MirroredSide side) {
                .access = MIRRORED_READ,
                .evicts = side};
   return array_status(array, TRACED(OPERATION, __func__, NULL,
-                                    run_step(array->span.storage, hold, drop_other_side)));
+                                    storage_run_step(array->span.storage, hold, drop_other_side)));
 }
 
 MirroredStatus mirrored_array_pin(MirroredArray *array) {

@@ -9,14 +9,12 @@
 #include "base/trace.h"
 #include "device/census.h"
 
-enum { MAX_NDIM = 64 };
-
 /* Zero extents do not hide an overflow among the others, so the size of a row is always valid. */
 static MirroredStatus count_elements(MirroredType type, int ndim, const size_t *shape,
                                      size_t *count) {
   TRY(type_check(type));
-  if (ndim < 0 || ndim > MAX_NDIM)
-    return FAIL_ARGUMENT("an array has 0 to %d dimensions, not %d", MAX_NDIM, ndim);
+  if (ndim < 0 || ndim > ARRAY_MAX_NDIM)
+    return FAIL_ARGUMENT("an array has 0 to %d dimensions, not %d", ARRAY_MAX_NDIM, ndim);
   if (ndim > 0 && !shape) return FAIL_ARGUMENT("the shape is NULL, but ndim is %d", ndim);
   size_t room = PTRDIFF_MAX / type_info(type)->size;
   *count = 1;
@@ -96,8 +94,8 @@ MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredA
   return view_whole(array, role, array->ndim, array->shape, view);
 }
 
-MirroredStatus array_show(const MirroredArray *like, size_t rows, MirroredContext *context,
-                          Span span, MirroredArray **part) {
+MirroredStatus array_create_part(const MirroredArray *like, size_t rows, MirroredContext *context,
+                                 Span span, MirroredArray **part) {
   size_t count = range_size(span.range) / type_info(like->type)->size;
   MirroredArray *made = new_handle(ARRAY_PART, like->type, like->ndim, like->shape, count);
   if (!made) return FAIL_HOST_MEMORY("a view");
@@ -222,12 +220,7 @@ size_t mirrored_array_count(const MirroredArray *array) {
 }
 
 MirroredAvailability mirrored_array_availability(const MirroredArray *array) {
-  if (!array) return MIRRORED_SPLIT;
-  Storage *storage = array->span.storage;
-  lock_take(&storage->lock);
-  State sides = availability_sides(&storage->availability, array->span.range);
-  lock_give(&storage->lock);
-  return (MirroredAvailability)sides;
+  return array ? (MirroredAvailability)(span_state(array->span) & STATE_BOTH) : MIRRORED_SPLIT;
 }
 
 uint64_t mirrored_array_version(const MirroredArray *array) {

@@ -6,10 +6,12 @@
 
 #include "array/storage.h"
 
+enum { ARRAY_MAX_NDIM = 64 };
+
 typedef enum {
   ARRAY_BASE, /* made with its storage; names it, and ends its borrow */
   ARRAY_VIEW,
-  ARRAY_PART, /* a view that belongs to a Dat, a map or a matrix, which has one reference */
+  ARRAY_PART, /* a view that belongs to a Dat, a map, a matrix or a block, which has a reference */
 } ArrayRole;
 
 struct MirroredArray {
@@ -29,8 +31,8 @@ MirroredStatus array_share(const MirroredArray *array, ArrayRole role, MirroredA
 
 /* An ARRAY_PART over a span, with the type and shape of `like`, but with so many rows unless that
  * is SIZE_MAX. A span with no storage gets an empty one of that context. */
-MirroredStatus array_show(const MirroredArray *like, size_t rows, MirroredContext *context,
-                          Span span, MirroredArray **part);
+MirroredStatus array_create_part(const MirroredArray *like, size_t rows, MirroredContext *context,
+                                 Span span, MirroredArray **part);
 
 /* As mirrored_array_create_from, for a table of the library's own; see ban.h. */
 MirroredStatus array_create_table(MirroredContext *context, MirroredType type, int ndim,

@@ -9,7 +9,7 @@
 
 static MirroredStatus check_alignment(const MirroredArray *array, uintptr_t place,
                                       const char *what) {
-  size_t alignment = type_info(type_info(array->type)->part)->size;
+  size_t alignment = type_part_size(array->type);
   if (place % alignment == 0) return MIRRORED_OK;
   return FAIL_ARGUMENT("%s is not aligned to the %zu bytes that %s needs", what, alignment,
                        type_info(array->type)->name);

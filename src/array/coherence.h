@@ -11,6 +11,9 @@ typedef MirroredStatus (*Step)(Storage *storage, const Hold *hold);
 /* Waits for the hold and runs one of the steps below. It keeps the hold only if all went well. */
 MirroredStatus coherence_hold(Storage *storage, Hold *hold, Step step);
 
+/* access.c: the same, but it takes the lock, and always lets go of the hold. */
+MirroredStatus storage_run_step(Storage *storage, Hold hold, Step step);
+
 /* Makes the range usable on the hold's side: at once on the host, and for work put on the compute
  * queue on the device. Unless the hold is for WRITE, that side gets the current values. */
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold);

@@ -20,17 +20,7 @@ void storage_stale_ghosts(Storage *storage, Range written) {
 }
 
 MirroredStatus ghosts_zero(Storage *storage, const Ghosts *ghosts) {
-  Hold hold = {.range = ghosts->range,
-               .side = MIRRORED_HOST,
-               .access = MIRRORED_WRITE,
-               .is_exchange = true,
-               .operation = &hold};
-  lock_take(&storage->lock);
-  MirroredStatus status = hold_wait(storage, &hold);
-  if (status == MIRRORED_OK) {
-    status = coherence_zero(storage, &hold);
-    hold_remove(storage, hold_find(storage, hold.ticket));
-  }
-  lock_give(&storage->lock);
-  return status;
+  Hold hold = {
+      .range = ghosts->range, .side = MIRRORED_HOST, .access = MIRRORED_WRITE, .is_exchange = true};
+  return storage_run_step(storage, hold, coherence_zero);
 }

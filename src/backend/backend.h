@@ -115,7 +115,7 @@ typedef struct {
   size_t count;
   unsigned ndim;
   size_t items[GRID_AXES], group[GRID_AXES]; /* none is 0, and the groups fill the grid */
-  /* For MIRRORED_LANGUAGE_C, whose kernels are MirroredFunctions. With a function there is no
+  /* For MIRRORED_LANGUAGE_C, whose kernels are MirroredKernelFunctions. With a function there is no
    * Kernel. */
   void *const *arguments;
   MirroredKernelFunction function;

@@ -35,6 +35,11 @@ static inline size_t type_parts(MirroredType type) {
   return type_is_complex(type) ? 2 : 1;
 }
 
+/* The bytes of each part, which is also the alignment that an element needs. */
+static inline size_t type_part_size(MirroredType type) {
+  return type_info(type_info(type)->part)->size;
+}
+
 static inline bool access_is_valid(MirroredAccess access) {
   return (unsigned)access <= MIRRORED_MAX;
 }

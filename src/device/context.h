@@ -1,4 +1,4 @@
-/* A context from the inside. Every storage, set and expression holds a reference to it. */
+/* A context from the inside. Each of its objects keeps it alive. */
 #ifndef DEVICE_CONTEXT_H
 #define DEVICE_CONTEXT_H
 

@@ -35,7 +35,7 @@ void pool_init(Pool *pool, Device *device, MirroredSide side, const Options *opt
                Counters *counters);
 void pool_free(Pool *pool);
 
-/* A block of at least that many bytes, which are not zero. Queued work may still use it. */
+/* A block of at least that many bytes; do not ask for none. Queued work may still use it. */
 MirroredStatus pool_take(Pool *pool, size_t bytes, Block **block);
 
 /* Returns a block to its pool without waiting, or else destroys it. NULL is fine. */

@@ -14,7 +14,7 @@ typedef struct {
   size_t count;
   struct {
     int64_t extent, step;
-  } axes[TENSOR_MAX_NDIM + 1];
+  } axes[ARRAY_MAX_NDIM + 1];
 } Walk;
 
 static void plan_walk(const TensorLayout *layout, size_t word, Walk *walk) {
@@ -115,7 +115,7 @@ static MirroredStatus launch(const Walk *walk, size_t lead, const MirroredArray 
 static MirroredStatus gather_on_device(const TensorLayout *layout, MirroredArray *array) {
   MirroredContext *context = array_context(array);
   Walk walk;
-  plan_walk(layout, layout->is_aligned ? type_info(type_info(layout->type)->part)->size : 1, &walk);
+  plan_walk(layout, layout->is_aligned ? type_part_size(layout->type) : 1, &walk);
   MirroredArray *from = NULL, *axes = NULL;
   TRY(mirrored_array_wrap_device(context, MIRRORED_UINT8, 1, &layout->bytes, layout->buffer,
                                  layout->offset, NULL, MIRRORED_ON_DEVICE, &from));

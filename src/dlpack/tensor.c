@@ -91,8 +91,8 @@ static MirroredStatus read_side(const MirroredContext *context, TensorPlace plac
 /* ---- Shapes and strides ---- */
 
 static MirroredStatus read_shape(const Tensor *tensor, TensorLayout *layout) {
-  if (tensor->ndim < 0 || tensor->ndim > TENSOR_MAX_NDIM)
-    return FAIL_ARGUMENT("an array has 0 to %d dimensions, not %d", TENSOR_MAX_NDIM, tensor->ndim);
+  if (tensor->ndim < 0 || tensor->ndim > ARRAY_MAX_NDIM)
+    return FAIL_ARGUMENT("an array has 0 to %d dimensions, not %d", ARRAY_MAX_NDIM, tensor->ndim);
   if (tensor->ndim && !tensor->shape)
     return FAIL_ARGUMENT("the shape is NULL, but ndim is %d", tensor->ndim);
   size_t room = PTRDIFF_MAX / type_info(layout->type)->size;
@@ -142,7 +142,7 @@ static MirroredStatus read_memory(const Tensor *tensor, bool is_address, TensorL
   if (first < layout->lead)
     return FAIL_ARGUMENT("its negative strides reach %" PRIu64 " bytes before its memory",
                          layout->lead - first);
-  layout->is_aligned = first % type_info(type_info(layout->type)->part)->size == 0;
+  layout->is_aligned = first % type_part_size(layout->type) == 0;
   layout->buffer =
       is_address ? (char *)tensor->data + tensor->byte_offset - layout->lead : tensor->data;
   layout->offset = is_address ? 0 : first - layout->lead;
@@ -170,8 +170,7 @@ MirroredStatus tensor_refuse_layout(const Tensor *tensor, const TensorLayout *la
       return FAIL_ARGUMENT("stride %d is %" PRId64 ", but an array is row-major with no gaps, and "
                            "needs %" PRId64 " there; allow a copy",
                            axis, tensor->strides[axis], dense);
-  const TypeInfo *info = type_info(layout->type);
   return FAIL_ARGUMENT("its first element is not aligned to the %zu bytes that %s needs; allow a "
                        "copy",
-                       (size_t)type_info(info->part)->size, info->name);
+                       type_part_size(layout->type), type_info(layout->type)->name);
 }

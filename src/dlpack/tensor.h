@@ -2,10 +2,8 @@
 #ifndef DLPACK_TENSOR_H
 #define DLPACK_TENSOR_H
 
-#include "device/context.h"
+#include "array/array.h"
 #include "dlpack/abi.h"
-
-enum { TENSOR_MAX_NDIM = 64 };
 
 TensorType tensor_type_of(MirroredType type);
 
@@ -20,8 +18,8 @@ typedef struct {
   MirroredType type;
   MirroredSide side;
   int ndim;
-  size_t shape[TENSOR_MAX_NDIM];
-  int64_t steps[TENSOR_MAX_NDIM]; /* in bytes; 0 where the extent is 1 */
+  size_t shape[ARRAY_MAX_NDIM];
+  int64_t steps[ARRAY_MAX_NDIM]; /* in bytes; 0 where the extent is 1 */
   size_t count;
   bool is_dense; /* row-major with no gaps */
   bool is_aligned;

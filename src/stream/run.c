@@ -70,7 +70,7 @@ static MirroredStatus show_operand(const StreamRun *run, const Portion *portion,
     return array_share(*partial, ARRAY_PART, array);
   }
   size_t rows = operand->is_shared ? SIZE_MAX : range_size(portion->rows);
-  TRY(array_show(whole, rows, portion->context, portion->pieces[i].span, array));
+  TRY(array_create_part(whole, rows, portion->context, portion->pieces[i].span, array));
   return whole->name ? name_assign(&(*array)->name, whole->name) : MIRRORED_OK;
 }
 
