@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "launch/directives.h"
 #include "launch/evaluate.h"
 #include "launch/names.h"
 
@@ -47,10 +48,6 @@ static const Macro *find_macro(const Preview *preview, const Token *name) {
 static void add_macro(Preview *preview, Macro macro) {
   preview->macros[preview->macro_count++] = macro;
   names_set(&preview->latest, macro.name, preview->macro_count);
-}
-
-static bool touches_next(const Token *token) {
-  return token->text + token->length == token[1].text;
 }
 
 /* ---- Expanding ---- */
@@ -114,7 +111,7 @@ static void expand(Preview *preview, const Token *token, const Token *end, const
       token = expand_defined(preview, token, text);
     } else {
       text_append(text, token->text, token->length);
-      if (!touches_next(token)) text_add(text, " ");
+      if (!token_is_attached(token + 1)) text_add(text, " ");
     }
   }
   text_add(text, " ");
@@ -155,7 +152,8 @@ static MirroredStatus test(Preview *preview, const Token *word, const Token *end
 }
 
 static void define(Preview *preview, const Token *name, const Token *end) {
-  bool has_parameters = touches_next(name) && token_is(name + 1, "(") && name[1].last < end;
+  bool has_parameters =
+      token_is_attached(name + 1) && token_is(name + 1, "(") && name[1].last < end;
   add_macro(preview, has_parameters ? (Macro){name, name + 1, name[1].last + 1, end}
                                     : (Macro){name, NULL, name + 1, end});
 }
@@ -191,8 +189,8 @@ static MirroredStatus write_all(Preview *preview, const Tokens *tokens, Text *te
                            "so the size of its local variables cannot be checked",
                            MAX_NESTING);
     if (hash->kind == TOKEN_END) return text_status(text);
-    const Token *word = ++hash;
-    while (hash->kind != TOKEN_END && hash->kind != TOKEN_DIRECTIVE) hash++;
+    const Token *word = hash + 1;
+    hash = directive_next(hash);
     TRY(obey(preview, word, hash));
   }
 }

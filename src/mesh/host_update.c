@@ -14,7 +14,8 @@ typedef struct {
   uint64_t writes; /* to the storage, when the rows were packed */
 } Update;
 
-static bool needs_no_vote(const MirroredDat *dat) {
+/* No vote is due, nothing is to be recorded or refused, and messages use host memory. */
+static bool is_routine(const MirroredDat *dat) {
   const MirroredContext *context = dat->set->context;
   return dat->is_agreed && !dat->allows_uneven_writes && !dat->set->checks_halos &&
          !context_forbids_copies(context) && !context->options.mpi_device && !is_tracing() &&
@@ -94,7 +95,8 @@ static bool send_and_receive(Update *update, MirroredStatus *status) {
   return has_begun;
 }
 
-static bool has_buffers(const MirroredDat *dat, size_t row_bytes) {
+/* It lasts as long as the halo, so that the transport can keep its requests. */
+static bool reserve_buffer(const MirroredDat *dat, size_t row_bytes) {
   const Pattern *pattern = dat->set->pattern;
   Halo *halo = dat->halo;
   const size_t rows =
@@ -109,6 +111,6 @@ bool exchange_update_on_host(const MirroredDat *dat, MirroredStatus *status) {
   Update update;
   update.dat = dat;
   update.row_bytes = dat->components * type_info(dat->local->type)->size;
-  return ends_on_host && needs_no_vote(dat) && has_buffers(dat, update.row_bytes) &&
+  return ends_on_host && is_routine(dat) && reserve_buffer(dat, update.row_bytes) &&
          pack_and_hold(&update) && send_and_receive(&update, status);
 }

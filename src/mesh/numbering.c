@@ -77,11 +77,8 @@ MirroredStatus mirrored_map_find_numbering(MirroredMap *map, MirroredArray **num
 
 static MirroredStatus copy_permutation(const MirroredArray *numbering, const void *values,
                                        bool *is_taken, size_t *new_rows) {
-  const TypeInfo *type = type_info(numbering->type);
-  bool is_wide = type->size == sizeof(uint64_t);
   for (size_t row = 0; row < numbering->count; row++) {
-    uint64_t new_row = index_load(values, is_wide, row);
-    if (!is_wide && type->kind == KIND_SIGNED) new_row = (uint64_t)(int32_t)new_row;
+    const uint64_t new_row = (uint64_t)integer_load(values, numbering->type, row);
     if (new_row >= numbering->count || is_taken[new_row])
       return FAIL_ARGUMENT("it is not a permutation: row %zu goes to %" PRId64 ", which %s", row,
                            (int64_t)new_row,

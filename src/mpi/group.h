@@ -27,6 +27,12 @@ MirroredStatus check_mpi(int code, const char *call);
 /* UNAVAILABLE once MPI has ended. */
 MirroredStatus group_check(const Group *group);
 
+/* Like mirrored_private_agree, but plainly no better than this rank's own status. */
+static inline MirroredStatus group_agree(Group *group, MirroredStatus status) {
+  MirroredStatus all = mirrored_private_agree(&group->transport, status);
+  return status == MIRRORED_OK ? all : status;
+}
+
 /* mail.c */
 MirroredStatus mail_deliver(Transport *transport, MirroredStatus status, const Mail *sent,
                             Mail *received);

@@ -14,11 +14,6 @@ static MirroredStatus fail_memory(void) {
   return MIRRORED_ERROR_MEMORY;
 }
 
-static MirroredStatus agree(Transport *transport, MirroredStatus status) {
-  MirroredStatus all = mirrored_private_agree(transport, status);
-  return status == MIRRORED_OK ? all : status;
-}
-
 static MirroredStatus narrow(const size_t *starts, int ranks, Shares shares) {
   if (starts[ranks] > INT_MAX)
     return mirrored_private_fail(MIRRORED_ERROR_ARGUMENT,
@@ -36,8 +31,7 @@ static MirroredStatus swap(Group *group, const Mail *sent, Shares out, Mail *rec
   for (int rank = 0; rank < ranks; rank++)
     received->starts[rank + 1] = received->starts[rank] + (size_t)in.counts[rank];
   received->words = calloc(received->starts[ranks] + 1, sizeof *received->words);
-  TRY(agree(&group->transport,
-            received->words ? narrow(received->starts, ranks, in) : fail_memory()));
+  TRY(group_agree(group, received->words ? narrow(received->starts, ranks, in) : fail_memory()));
   TRY_MPI(MPI_Alltoallv, sent->words, out.counts, out.offsets, MPI_UINT64_T, received->words,
           in.counts, in.offsets, MPI_UINT64_T, group->comm);
   return MIRRORED_OK;
@@ -45,6 +39,7 @@ static MirroredStatus swap(Group *group, const Mail *sent, Shares out, Mail *rec
 
 MirroredStatus mail_deliver(Transport *transport, MirroredStatus status, const Mail *sent,
                             Mail *received) {
+  Group *group = (Group *)transport;
   const size_t ranks = (size_t)transport->size;
   int *lists = calloc(4 * ranks, sizeof *lists);
   received->starts = calloc(ranks + 1, sizeof *received->starts);
@@ -52,9 +47,9 @@ MirroredStatus mail_deliver(Transport *transport, MirroredStatus status, const M
     status = lists && received->starts
                  ? narrow(sent->starts, transport->size, (Shares){lists, lists + ranks})
                  : fail_memory();
-  status = agree(transport, status);
+  status = group_agree(group, status);
   if (status == MIRRORED_OK)
-    status = swap((Group *)transport, sent, (Shares){lists, lists + ranks}, received,
+    status = swap(group, sent, (Shares){lists, lists + ranks}, received,
                   (Shares){lists + 2 * ranks, lists + 3 * ranks});
   free(lists);
   return status;

@@ -39,12 +39,6 @@ static MirroredStatus check_memory(const Builder *builder) {
   return MIRRORED_ERROR_MEMORY;
 }
 
-/* Like mirrored_private_agree, but plainly no better than this rank's own status. */
-static MirroredStatus agree(const Builder *builder, MirroredStatus status) {
-  MirroredStatus all = mirrored_private_agree(&builder->group->transport, status);
-  return status == MIRRORED_OK ? all : status;
-}
-
 static MirroredStatus open_builder(Builder *builder, const MirroredContext *context,
                                    MirroredSet *const *set) {
   size_t size = builder->size = (size_t)builder->group->transport.size;
@@ -138,10 +132,10 @@ static MirroredStatus ask_owners(Builder *builder) {
   Rows *shared = &builder->shared;
   const Rows *ghosts = &builder->ghosts;
   TRY_MPI(MPI_Alltoall, ghosts->counts, 1, MPI_INT, shared->counts, 1, MPI_INT, comm);
-  TRY(agree(builder, make_room(builder, shared)));
+  TRY(group_agree(builder->group, make_room(builder, shared)));
   TRY_MPI(MPI_Alltoallv, builder->wanted, ghosts->counts, ghosts->offsets, MPI_UINT64_T,
           shared->rows, shared->counts, shared->offsets, MPI_UINT64_T, comm);
-  return agree(builder, check_wanted(builder));
+  return group_agree(builder->group, check_wanted(builder));
 }
 
 MirroredStatus mirrored_set_create_distributed(MirroredContext *context, MPI_Comm comm,
@@ -152,7 +146,7 @@ MirroredStatus mirrored_set_create_distributed(MirroredContext *context, MPI_Com
   TRY(group_find(comm, &builder.group));
   MirroredStatus status = open_builder(&builder, context, set);
   if (status == MIRRORED_OK) status = sort_ghosts(&builder, owner_rank, owner_row);
-  status = agree(&builder, status);
+  status = group_agree(builder.group, status);
   if (status == MIRRORED_OK) status = ask_owners(&builder);
   if (status == MIRRORED_OK) status = create(&builder, context, set);
   close_builder(&builder);
@@ -259,8 +253,8 @@ MirroredStatus mirrored_set_create_from_neighbours(MirroredContext *context, MPI
   if (status == MIRRORED_OK) status = copy_given(&builder, &sent, &builder.shared);
   if (status == MIRRORED_OK) status = copy_given(&builder, &received, &builder.ghosts);
   if (status == MIRRORED_OK) status = check_each_ghost_once(&builder);
-  status = agree(&builder, status);
-  if (status == MIRRORED_OK) status = agree(&builder, compare_counts(&builder));
+  status = group_agree(builder.group, status);
+  if (status == MIRRORED_OK) status = group_agree(builder.group, compare_counts(&builder));
   if (status == MIRRORED_OK) status = create(&builder, context, set);
   close_builder(&builder);
   return status;

@@ -63,8 +63,7 @@ MirroredStatus mirrored_parloop_program(MirroredParloop *loop, const char **text
 
 /* Ends a call that, if it has succeeded, has changed the settings. */
 static MirroredStatus outdate(MirroredParloop *loop, MirroredStatus status) {
-  for (size_t i = 0; i < COUNT_OF(loop->prepared) && status == MIRRORED_OK; i++)
-    prepared_clear(&loop->prepared[i]);
+  if (status == MIRRORED_OK) loop_forget_prepared(loop);
   return loop_status(loop, status);
 }
 

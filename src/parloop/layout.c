@@ -3,7 +3,7 @@
 #include "launch/source.h"
 
 enum {
-  MAX_GROUP_BYTES = 1 << 20, /* a CPU driver keeps all of a group's private values on one */
+  MAX_GROUP_BYTES = 1 << 20, /* a CPU driver keeps a group's private values on one stack */
   LANES = 32,                /* GCC unrolls a loop of 16 or fewer before it could vectorise it */
   SLOT_ALIGNMENT = 16,
   LOCATED_BYTES = 16, /* at most, for a value and its place */
