@@ -2,9 +2,11 @@
 
 #include "array/coherence.h"
 
-void ghosts_settle(Storage *storage, const Ghosts *ghosts) {
+void ghosts_settle(Storage *storage, Ghosts *ghosts) {
+  if (ghosts->is_kept) ghosts->is_as_received = false;
   if (ghosts->is_fresh || ghosts->is_kept || ghosts->pins || range_is_empty(ghosts->range)) return;
-  if (storage->one_buffer && coherence_host_is_ready(storage, true)) return; /* nothing to spare */
+  if (ghosts->is_as_received && storage->one_buffer && coherence_host_is_ready(storage, true))
+    return;
   for (size_t i = 0; i < storage->hold_count; i++)
     if (ranges_overlap(storage->holds[i].range, ghosts->range)) return;
   coherence_discard(storage, ghosts->range);

@@ -67,6 +67,7 @@ static void let_go(const Update *update, bool has_arrived) {
   coherence_commit(storage, &update->hold);
   hold_remove(storage, hold_find(storage, update->hold.ticket));
   ghosts->is_fresh = has_arrived && ghosts->writes == update->writes;
+  ghosts->is_as_received = ghosts->is_fresh;
   ghosts->is_kept = has_arrived && !ghosts->is_fresh;
   if (!has_arrived) ghosts_settle(storage, ghosts);
   lock_give(&storage->lock);

@@ -90,10 +90,8 @@ static void settle(Model *m) {
 static void look_at(Model *m, Field *f, MirroredSide side, bool with_ghosts) {
   m->action = "a read";
   size_t rows = with_ghosts ? local(f) : owned(f);
-  MirroredArray *array = with_ghosts ? mirrored_dat_local(f->dat) : mirrored_dat_owned(f->dat);
-  /* Stale ghosts may hold anything, so only what it costs to read them is checked. */
-  if (!f->fresh) test_load(array, side, test_allocate(rows, ROW_BYTES));
-  const double *found = read_rows(f->fresh ? array : mirrored_dat_owned(f->dat), side);
+  const double *found =
+      read_rows(with_ghosts ? mirrored_dat_local(f->dat) : mirrored_dat_owned(f->dat), side);
   predict_read(&m->cost, f, side, 0, rows);
   for (size_t row = 0; row < (f->fresh ? rows : owned(f)); row++)
     EXPECT_EQUAL(m, found[row], f->values[partition_global(f->partition, my_rank, row)]);
