@@ -64,7 +64,8 @@ static void unlist(Pool *pool, const Block *block) {
 }
 
 static void trim_to(Pool *pool, size_t bytes) {
-  for (Block *block = pool->by_age.older, *next = NULL; pool->pooled > bytes; block = next) {
+  for (Block *block = pool->by_age.older, *next = NULL; block && pool->pooled > bytes;
+       block = next) {
     next = block->links[BY_AGE].newer;
     unlist(pool, block);
     if (block->memory.kind == MEMORY_PINNED) pool->pinned -= block->memory.bytes;
