@@ -27,6 +27,7 @@ complex_text = files('../src/backend/kernels/complex.h')
 
 backend_texts = {
   'host_prelude_text': files('host/kernels/prelude.h') + constants_text,
+  'host_complex_text': files('host/kernels/complex.h'),
   'cuda_prelude_text': (
     files('cuda/kernels/namespace.cuh', 'cuda/kernels/integers.cuh')
     + files('cuda/kernels/prelude.cuh', 'cuda/kernels/math.cuh') + stdint_text + constants_text

@@ -12,19 +12,14 @@
 #include "blas.h"
 
 extern const char host_prelude_text[];
+extern const char host_complex_text[];
 extern const char host_own_text[];
 
 enum { MAX_LOCAL_BYTES = 32 << 20 };
 
 static const Dialect dialect = {
     .prelude = host_prelude_text,
-    .complex_prelude = "#include <complex.h>\n"
-                       "typedef float _Complex mirrored_complex64;\n"
-                       "typedef double _Complex mirrored_complex128;\n"
-                       "#ifndef CMPLX /* glibc has it only for GCC */\n"
-                       "#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n"
-                       "#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))\n"
-                       "#endif\n",
+    .complex_prelude = host_complex_text,
     .reserved = "",
     .has_c_headers = true,
 };
