@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -13,6 +14,15 @@ static inline size_t size_min(size_t a, size_t b) {
 
 static inline size_t size_max(size_t a, size_t b) {
   return a > b ? a : b;
+}
+
+/* These two stop at SIZE_MAX. */
+static inline size_t add_capped(size_t a, size_t b) {
+  return a + size_min(b, SIZE_MAX - a);
+}
+
+static inline size_t multiply_capped(size_t a, size_t b) {
+  return b && a > SIZE_MAX / b ? SIZE_MAX : a * b;
 }
 
 static inline size_t divide_up(size_t a, size_t b) {

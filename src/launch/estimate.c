@@ -47,16 +47,6 @@ typedef struct {
 static size_t read_block(Reader *reader, const Token *token, const Token *end);
 static size_t read_body(Reader *reader, const Token *brace);
 
-/* Sizes stop at SIZE_MAX. */
-
-static size_t sum(size_t a, size_t b) {
-  return a > SIZE_MAX - b ? SIZE_MAX : a + b;
-}
-
-static size_t product(size_t a, size_t b) {
-  return b && a > SIZE_MAX / b ? SIZE_MAX : a * b;
-}
-
 static Name *find(const Reader *reader, NameKind kind, const Token *word) {
   const size_t latest = names_get(&reader->latest[kind], word);
   return latest ? &reader->names[latest - 1] : NULL;
@@ -93,7 +83,7 @@ static size_t type_bytes(const Reader *reader, const Token *word) {
   Token stem = *word;
   while (stem.length && strchr("0123456789", stem.text[stem.length - 1])) stem.length--;
   size_t width = stem.length < word->length ? strtoul(stem.text + stem.length, NULL, 10) : 1;
-  return product(basic_bytes(&stem), width == 3 ? 4 : width);
+  return multiply_capped(basic_bytes(&stem), width == 3 ? 4 : width);
 }
 
 static void read_enumerators(Reader *reader, const Token *brace) {
@@ -153,7 +143,7 @@ static Specifiers read_specifiers(Reader *reader, const Token **at) {
     found.is_elsewhere |= token_is_among(word, " static extern local __local constant __constant ");
     if (word == *at && !bytes && token_is(word + 1, "(")) break;
   }
-  found.bytes = product(found.bytes, parts);
+  found.bytes = multiply_capped(found.bytes, parts);
   return found;
 }
 
@@ -196,7 +186,7 @@ static size_t size_of_value(const Meanings *meanings, const Token **at) {
   *at = token;
   size_t bytes = variable->number, axis = 0;
   for (token = variable->token + 1; token_is(token, "["); token = token->last + 1)
-    if (axis++ >= subscripts) bytes = product(bytes, reader->extents[token - reader->code]);
+    if (axis++ >= subscripts) bytes = multiply_capped(bytes, reader->extents[token - reader->code]);
   return subscripts <= axis ? bytes : 0;
 }
 
@@ -213,7 +203,7 @@ static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token
   for (token++; token_is(token, "["); token = token->last + 1) {
     const size_t extent = reader->extents[token - reader->code] = read_extent(reader, token);
     if (!extent && counts && !reader->unsized) reader->unsized = name;
-    bytes = product(bytes, size_max(extent, 1));
+    bytes = multiply_capped(bytes, size_max(extent, 1));
   }
   if (!specifiers.is_typedef) add(reader, (Name){NAMES_VARIABLE, name, element_bytes, NULL});
   while (is_attribute(token)) token = token[1].last + 1;
@@ -235,16 +225,16 @@ static size_t read_declarator(Reader *reader, Specifiers specifiers, const Token
 static const Token *read_statement(Reader *reader, const Token *token, const Token *end,
                                    size_t *bytes) {
   Specifiers specifiers = read_specifiers(reader, &token);
-  if (specifiers.bytes) *bytes = sum(*bytes, read_declarator(reader, specifiers, &token));
+  if (specifiers.bytes) *bytes = add_capped(*bytes, read_declarator(reader, specifiers, &token));
   for (bool is_value = false; token < end && !token_is(token, ";"); token = token->last + 1) {
     is_value |= token_is(token, "=");
     if (token_is(token, "{") && !is_value) {
-      *bytes = sum(*bytes, read_block(reader, token + 1, token->last));
+      *bytes = add_capped(*bytes, read_block(reader, token + 1, token->last));
       return token->last + 1;
     }
     if (!specifiers.bytes || !token_is(token, ",")) continue;
     const Token *next = token + 1;
-    *bytes = sum(*bytes, read_declarator(reader, specifiers, &next));
+    *bytes = add_capped(*bytes, read_declarator(reader, specifiers, &next));
   }
   return token + 1;
 }
@@ -274,7 +264,7 @@ static size_t function_bytes(Reader *reader, const Token *name) {
   size_t bytes = read_body(reader, body);
   if (descend(reader))
     for (const Token *token = body; token < body->last; token++)
-      if (token_is(token + 1, "(")) bytes = sum(bytes, function_bytes(reader, token));
+      if (token_is(token + 1, "(")) bytes = add_capped(bytes, function_bytes(reader, token));
   reader->nesting--;
   return function->number = bytes;
 }

@@ -22,14 +22,6 @@ size_t lane_room(const MirroredContext *context) {
                                      : residents_room((MirroredContext *)context, SIZE_MAX);
 }
 
-static size_t add_capped(size_t a, size_t b) {
-  return a + size_min(b, SIZE_MAX - a);
-}
-
-static size_t multiply_capped(size_t a, size_t b) {
-  return b && a > SIZE_MAX / b ? SIZE_MAX : a * b;
-}
-
 /* ---- What each feed could be ---- */
 
 typedef struct {

@@ -131,7 +131,7 @@ MirroredStatus stencil_list_blocks(const Stencil *stencil, const Space spaces[AX
   size_t cells = 0;
   for (size_t i = 0; i < stencil->set->size; i++)
     cells += stencil_steps(stencil, set_element(stencil->set, i));
-  TRY(sizes_reserve(blocks, cells <= SIZE_MAX / stride ? cells * stride : SIZE_MAX));
+  TRY(sizes_reserve(blocks, multiply_capped(cells, stride)));
   for (size_t cell = 0; cell < cells; cell++)
     memcpy(blocks->at + blocks->count + cell * stride, stencil->sizes, sizeof stencil->sizes);
   for (size_t k = 0, first = blocks->count + AXES; k < stencil->count; k++) {

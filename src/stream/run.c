@@ -114,7 +114,7 @@ static MirroredStatus run_blocks(MirroredStream *stream, size_t rows, StreamRun 
     if (!access_is_reduction(operand->access)) continue;
     feeds[i].kind = FEED_AWAITED;
     feeds[i].access = MIRRORED_READ_WRITE;
-    scratch_bytes += size_min(bytes, SIZE_MAX - scratch_bytes);
+    scratch_bytes = add_capped(scratch_bytes, bytes);
   }
   for (size_t i = 0; i < stream->devices.count; i++) {
     Lane *lane = &stream->devices.lanes[i];

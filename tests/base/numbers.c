@@ -12,6 +12,14 @@ TEST(dividing_upwards_does_not_overflow, ANY_DEVICE) {
   ck_assert_uint_eq(round_up(4097, 4096), 8192);
 }
 
+TEST(capped_sums_and_products_stop_at_the_greatest_size, ANY_DEVICE) {
+  ck_assert_uint_eq(add_capped(SIZE_MAX - 3, 2), SIZE_MAX - 1);
+  ck_assert_uint_eq(add_capped(SIZE_MAX - 3, 4), SIZE_MAX);
+  ck_assert_uint_eq(multiply_capped(SIZE_MAX / 2, 2), SIZE_MAX - 1);
+  ck_assert_uint_eq(multiply_capped(SIZE_MAX / 2 + 1, 2), SIZE_MAX);
+  ck_assert_uint_eq(multiply_capped(SIZE_MAX, 0), 0);
+}
+
 /* Bit i is set if the range has i. */
 static unsigned members(Range range) {
   return (1U << range.end) - (1U << range.begin);
