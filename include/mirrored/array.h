@@ -56,7 +56,7 @@ MIRRORED_API MirroredStatus mirrored_array_wrap_host(MirroredContext *context, M
                                                      int ndim, const size_t *shape, void *data,
                                                      MirroredArray **array);
 
-/* Takes data over as the host side. deallocate(user, data, bytes) is called once, when nothing uses
+/* Takes data over as the host side. deallocate(data, bytes, user) is called once, when nothing uses
  * the memory any more. If this call fails, data stays the caller's.
  * [makes array, keeps context, takes data, calls deallocate | ARGUMENT MEMORY DEVICE |
  * no copy | local] */

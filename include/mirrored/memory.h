@@ -13,10 +13,10 @@ MIRRORED_API MirroredStatus mirrored_context_trim(MirroredContext *context);
 
 /* Returns an address on that side, aligned to 16 bytes, or, on an OpenCL device, a cl_mem of the
  * context; NULL when there is no room. */
-typedef void *(*MirroredAllocate)(void *user, size_t bytes);
+typedef void *(*MirroredAllocate)(size_t bytes, void *user);
 
 /* Takes back memory that no queued work uses any more. */
-typedef void (*MirroredDeallocate)(void *user, void *memory, size_t bytes);
+typedef void (*MirroredDeallocate)(void *memory, size_t bytes, void *user);
 
 /* Makes the pool draw one side's memory from the application. BUSY while the context has arrays.
  * The functions may be called from any thread that uses the context, until it and all its objects

@@ -35,8 +35,8 @@ MIRRORED_API MirroredStatus mirrored_matrix_set_name(MirroredMatrix *matrix, con
 MIRRORED_API const char *mirrored_matrix_name(const MirroredMatrix *matrix);
 
 /* Its sets, and views of its arrays. [getter] */
-MIRRORED_API MirroredSet *mirrored_matrix_row_set(MirroredMatrix *matrix);
-MIRRORED_API MirroredSet *mirrored_matrix_column_set(MirroredMatrix *matrix);
+MIRRORED_API MirroredSet *mirrored_matrix_row_set(const MirroredMatrix *matrix);
+MIRRORED_API MirroredSet *mirrored_matrix_column_set(const MirroredMatrix *matrix);
 MIRRORED_API MirroredArray *mirrored_matrix_starts(MirroredMatrix *matrix);
 MIRRORED_API MirroredArray *mirrored_matrix_indices(MirroredMatrix *matrix);
 MIRRORED_API MirroredArray *mirrored_matrix_values(MirroredMatrix *matrix);

@@ -34,8 +34,8 @@ typedef enum {
 /* Called as an activity of any context begins and ends, on the thread that does it. For queued work
  * that is the time taken to queue it. name is the object's as it was given, else the activity's,
  * and lasts for the call. bytes is 0 except for a copy. It must not call this library. */
-typedef void (*MirroredListener)(void *user, MirroredActivity activity, bool begins,
-                                 const char *name, size_t bytes);
+typedef void (*MirroredListener)(MirroredActivity activity, bool begins, const char *name,
+                                 size_t bytes, void *user);
 
 /* A listener hears the end only of what it heard begin. Removing it waits for the calls that other
  * threads are in; removing one that was not added with that `user` is ARGUMENT.

@@ -83,7 +83,7 @@ Block *storage_swap_block(Storage *storage, MirroredSide side, Block *block) {
   return old;
 }
 
-static void release_inner_block(void *block, void *memory, size_t bytes) {
+static void release_inner_block(void *memory, size_t bytes, void *block) {
   (void)memory;
   (void)bytes;
   block_release(block);

@@ -52,7 +52,7 @@ static void tell_listeners(const Scope *scope, bool begins) {
   pthread_rwlock_rdlock(&listeners_lock);
   for (const Listener *listener = listeners; listener; listener = listener->next)
     if (listener->number <= scope->audience)
-      listener->function(listener->user, scope->activity, begins, name, scope->bytes);
+      listener->function(scope->activity, begins, name, scope->bytes, listener->user);
   pthread_rwlock_unlock(&listeners_lock);
 }
 

@@ -51,7 +51,7 @@ void block_destroy(Block *block) {
   if (block->memory.kind != MEMORY_NONE)
     block->device->backend->free(block->device, &block->memory);
   if (block->foreign.deallocate)
-    block->foreign.deallocate(block->foreign.user, block->foreign.memory, block->memory.bytes);
+    block->foreign.deallocate(block->foreign.memory, block->memory.bytes, block->foreign.user);
   free(block);
 }
 

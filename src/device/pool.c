@@ -73,25 +73,25 @@ static void trim_to(Pool *pool, size_t bytes) {
   }
 }
 
-static void *allocate_pages(void *user, size_t bytes) {
+static void *allocate_pages(size_t bytes, void *user) {
   (void)user;
   return pages_allocate(bytes);
 }
 
-static void deallocate_pages(void *user, void *memory, size_t bytes) {
+static void deallocate_pages(void *memory, size_t bytes, void *user) {
   (void)user;
   (void)bytes;
   free(memory);
 }
 
 static MirroredStatus allocate_with(Pool *pool, Allocator allocator, size_t bytes, Block **block) {
-  void *memory = allocator.allocate(allocator.user, bytes);
+  void *memory = allocator.allocate(bytes, allocator.user);
   if (!memory)
     return FAIL(MIRRORED_ERROR_MEMORY, "the %s has no room for %zu bytes",
                 pool->allocator.allocate ? "application's allocator" : "host", bytes);
   Foreign foreign = {memory, allocator.deallocate, allocator.user};
   MirroredStatus status = block_adopt(pool->device, allocator.kind, foreign, 0, bytes, block);
-  if (status != MIRRORED_OK) allocator.deallocate(allocator.user, memory, bytes);
+  if (status != MIRRORED_OK) allocator.deallocate(memory, bytes, allocator.user);
   return status;
 }
 

@@ -28,8 +28,8 @@ enum { ACTIVITIES = sizeof names / sizeof names[0] };
 static PetscLogEvent events[ACTIVITIES];
 static pthread_t petsc_thread; /* PETSc's log is for one thread */
 
-static void log_activity(void *user, MirroredActivity activity, bool begins, const char *name,
-                         size_t bytes) {
+static void log_activity(MirroredActivity activity, bool begins, const char *name, size_t bytes,
+                         void *user) {
   (void)user, (void)name, (void)bytes;
   if ((size_t)activity >= ACTIVITIES || !names[activity]) return;
   if (!pthread_equal(pthread_self(), petsc_thread)) return;

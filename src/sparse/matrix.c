@@ -200,11 +200,11 @@ const char *mirrored_matrix_name(const MirroredMatrix *matrix) {
   return matrix ? name_or_empty(matrix->name) : "";
 }
 
-MirroredSet *mirrored_matrix_row_set(MirroredMatrix *matrix) {
+MirroredSet *mirrored_matrix_row_set(const MirroredMatrix *matrix) {
   return matrix ? matrix->rows : NULL;
 }
 
-MirroredSet *mirrored_matrix_column_set(MirroredMatrix *matrix) {
+MirroredSet *mirrored_matrix_column_set(const MirroredMatrix *matrix) {
   return matrix ? matrix->columns : NULL;
 }
 

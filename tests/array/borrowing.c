@@ -121,7 +121,7 @@ TEST(borrowed_bytes_need_no_alignment_and_their_neighbours_are_left, ANY_DEVICE)
 
 TEST(taken_memory_goes_back_once_when_nothing_uses_it, ANY_DEVICE) {
   Ledger ledger = {0};
-  double *data = ledger_allocate(&ledger, 24);
+  double *data = ledger_allocate(24, &ledger);
   for (int i = 0; i < 3; i++) data[i] = i + 1;
   MirroredArray *x = NULL;
   MirroredArray *view = NULL;
@@ -145,12 +145,12 @@ TEST(taken_memory_goes_back_once_when_nothing_uses_it, ANY_DEVICE) {
 
 TEST(memory_that_could_not_be_taken_stays_the_callers, ANY_DEVICE) {
   Ledger ledger = {0};
-  void *data = ledger_allocate(&ledger, 24);
+  void *data = ledger_allocate(24, &ledger);
   MirroredArray *x = NULL;
   ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT,
                mirrored_array_take_host(test_context(), MIRRORED_FLOAT64, 1, (size_t[]){SIZE_MAX},
                                         data, ledger_deallocate, &ledger, &x),
                "shape");
   ck_assert_uint_eq(ledger.returned, 0);
-  ledger_deallocate(&ledger, data, 24);
+  ledger_deallocate(data, 24, &ledger);
 }

@@ -5,7 +5,7 @@
 
 static const size_t two[] = {2};
 
-static void never_called(void *user, void *memory, size_t bytes) {
+static void never_called(void *memory, size_t bytes, void *user) {
   test_fail(__FILE__, __LINE__, "%zu bytes at %p were given back to %p", bytes, memory, user);
 }
 

@@ -157,7 +157,7 @@ TEST(taken_memory_goes_back_only_after_queued_work, DRIVER_ONLY) {
   Ledger ledger = {0};
   MirroredArray *x = NULL;
   ASSERT_OK(mirrored_array_take_host(test_context(), MIRRORED_FLOAT64, 1, two,
-                                     ledger_allocate(&ledger, 16), ledger_deallocate, &ledger, &x));
+                                     ledger_allocate(16, &ledger), ledger_deallocate, &ledger, &x));
   Gate gate;
   write_slowly(x, 9, &gate);
   ASSERT_OK(mirrored_array_prefetch(x, MIRRORED_HOST));

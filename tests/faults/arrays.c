@@ -93,7 +93,7 @@ STORY(a_borrow_ends_before_its_view, FAST_DEVICES, ARRAY_FAULTS, NULL) {
 STORY(memory_is_handed_over, FAST_DEVICES, ARRAY_FAULTS, NULL) {
   Ledger ledger = {0};
   count_from(1, 0, COUNT);
-  void *data = memcpy(ledger_allocate(&ledger, BYTES), model, BYTES);
+  void *data = memcpy(ledger_allocate(BYTES, &ledger), model, BYTES);
   MirroredArray *x = NULL;
   MAKE(array, x,
        mirrored_array_take_host(story_context, MIRRORED_FLOAT64, 1, shape, data, ledger_deallocate,
@@ -110,7 +110,7 @@ STORY(a_device_buffer_is_borrowed, FAST_DEVICES, ARRAY_FAULTS, NULL) {
     ASSERT_OK(mirrored_context_native(story_context, MIRRORED_NATIVE_CONTEXT,
                                       test_runs_on(ANY_CUDA) ? &ledger.cuda_context
                                                              : &ledger.cl_context));
-  void *buffer = ledger_allocate(&ledger, BYTES);
+  void *buffer = ledger_allocate(BYTES, &ledger);
   double data[COUNT];
   count_from(1, 0, COUNT);
   memcpy(data, model, BYTES);
@@ -121,7 +121,7 @@ STORY(a_device_buffer_is_borrowed, FAST_DEVICES, ARRAY_FAULTS, NULL) {
   MirroredArray *view = story_view(x, 0, COUNT);
   write_rows(view, 5, 10, MIRRORED_DEVICE, 100);
   story_destroy(x);
-  ledger_deallocate(&ledger, buffer, BYTES);
+  ledger_deallocate(buffer, BYTES, &ledger);
   for (size_t i = 0; i < COUNT; i++) EXPECT(data[i] == model[i]);
   expect_model(view);
 }
@@ -149,9 +149,9 @@ STORY(a_new_context_pools_its_blocks, FAST_DEVICES, ARRAY_FAULTS | ONLY(DRIVER),
   pass_temporaries_through_the_pool();
 }
 
-static void *allocate_or_refuse(void *ledger, size_t bytes) {
+static void *allocate_or_refuse(size_t bytes, void *ledger) {
   if (fault_strikes(FAULT_ALLOCATOR, __func__, MIRRORED_ERROR_MEMORY)) return NULL;
-  return ledger_allocate(ledger, bytes);
+  return ledger_allocate(bytes, ledger);
 }
 
 STORY(the_application_gives_the_memory, FAST_DEVICES, ONLY(ALLOCATOR) | ONLY(HOST_MEMORY), NULL) {

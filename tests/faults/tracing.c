@@ -6,8 +6,8 @@ static MirroredStatus test_destroy_timer(void *timer) {
   return mirrored_timer_destroy(timer);
 }
 
-static void count_depth(void *depth, MirroredActivity activity, bool begins, const char *name,
-                        size_t bytes) {
+static void count_depth(MirroredActivity activity, bool begins, const char *name, size_t bytes,
+                        void *depth) {
   (void)activity, (void)name, (void)bytes;
   *(int *)depth += begins ? 1 : -1;
 }

@@ -47,7 +47,7 @@ static LedgerBlock *find_block(Ledger *ledger, const void *memory) {
   return NULL;
 }
 
-void *ledger_allocate(void *user, size_t bytes) {
+void *ledger_allocate(size_t bytes, void *user) {
   Ledger *ledger = user;
   ASSERT_THAT(bytes > 0, "the allocator was asked for no bytes");
   ledger->requests++;
@@ -61,7 +61,7 @@ void *ledger_allocate(void *user, size_t bytes) {
   return block->memory;
 }
 
-void ledger_deallocate(void *user, void *memory, size_t bytes) {
+void ledger_deallocate(void *memory, size_t bytes, void *user) {
   Ledger *ledger = user;
   LedgerBlock *block = find_block(ledger, memory);
   ASSERT_THAT(memory && block, "%p came back, but was not out", memory);

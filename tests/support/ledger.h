@@ -23,10 +23,10 @@ typedef struct {
 void ledger_install(Ledger *ledger, MirroredContext *context, MirroredSide side);
 
 /* In these two, user is the ledger. */
-void *ledger_allocate(void *user, size_t bytes);
+void *ledger_allocate(size_t bytes, void *user);
 
 /* Fails the test unless memory is out, with that size. */
-void ledger_deallocate(void *user, void *memory, size_t bytes);
+void ledger_deallocate(void *memory, size_t bytes, void *user);
 
 /* Whether an address lies in a block that is out, or a cl_mem is one. */
 bool ledger_owns(const Ledger *ledger, const void *memory);

@@ -8,8 +8,8 @@ typedef struct {
 } Notes;
 
 /* Builds and waits depend on the cache and the device. */
-static void take_notes(void *user, MirroredActivity activity, bool begins, const char *name,
-                       size_t bytes) {
+static void take_notes(MirroredActivity activity, bool begins, const char *name, size_t bytes,
+                       void *user) {
   if (activity == MIRRORED_ACTIVITY_BUILD || activity == MIRRORED_ACTIVITY_WAIT) return;
   Notes *notes = user;
   size_t length = strlen(notes->text);

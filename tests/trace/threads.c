@@ -6,8 +6,8 @@
 
 enum { THREADS = 3, ROUNDS = 40 };
 
-static void ignore(void *user, MirroredActivity activity, bool begins, const char *name,
-                   size_t bytes) {
+static void ignore(MirroredActivity activity, bool begins, const char *name, size_t bytes,
+                   void *user) {
   (void)user, (void)activity, (void)begins, (void)name, (void)bytes;
 }
 

@@ -26,7 +26,7 @@ static void *copy_of(Region region) {
   return memory;
 }
 
-static void give_back(void *user, void *memory, size_t bytes) {
+static void give_back(void *memory, size_t bytes, void *user) {
   (void)bytes;
   Store *store = user;
   CHECK(store->is_taken, "memory was given back twice");
@@ -71,7 +71,7 @@ static void open_array(World *world, MirroredContext *context, Array *array) {
     store->is_taken = true;
     if (!CALL(world, mirrored_array_take_host(context, type, 2, shape, data, give_back, store,
                                               &array->handle)))
-      give_back(store, data, 0);
+      give_back(data, 0, store);
   } else {
     borrow_device(world, context, shape, array);
   }

@@ -149,12 +149,12 @@ TEST(deterministic_devices_repeat_their_bits, FAST_DEVICES) {
   for (int i = 0; i < 3; i++) ASSERT_CLOSE(model_run(&model, KT_K_V_W), 21, first, 0);
 }
 
-static void *refuse(void *user, size_t bytes) {
+static void *refuse(size_t bytes, void *user) {
   (void)user, (void)bytes;
   return NULL;
 }
 
-static void forget(void *user, void *memory, size_t bytes) {
+static void forget(void *memory, size_t bytes, void *user) {
   (void)user, (void)memory, (void)bytes;
 }
 
