@@ -63,8 +63,8 @@ MIRRORED_API MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y,
 
 /* Replaces each of up to 48 arrays by its sum (INC), MIN or MAX over the set's ranks, element by
  * element, on the host and in one collective. It completes the local reductions of an expression.
- * Every rank must give arrays of the same types and sizes; the others hear of one rank's ARGUMENT
- * only with halo_check=on. On one rank it copies nothing.
+ * Arrays that one rank gets wrong, or whose types, sizes or accesses differ between the ranks, are
+ * ARGUMENT on all. On one rank it copies nothing.
  * [keeps nothing | access errors, MPI errors | arrays to host | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count,
                                                    MirroredArray *const *arrays,

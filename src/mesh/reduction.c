@@ -15,12 +15,23 @@
 
 /* ---- Arrays ---- */
 
-/* The message is a flag for failure, and then each term, all at multiples of this. */
+/* The message is a Head, and then each term, all at multiples of ALIGNMENT. */
 enum { ALIGNMENT = 16, STACK_BYTES = 1024 };
+
+typedef struct {
+  bool has_failed, is_mismatched;
+  uint64_t shape;
+} Head;
+
+_Static_assert(sizeof(Head) <= ALIGNMENT, "the first term follows it");
 
 typedef struct {
   const Term *terms;
   size_t count;
+  /* Where the ranks may differ in their terms: a hash of those, and the size of the first message,
+   * which must not depend on them. Otherwise both are 0. */
+  uint64_t shape;
+  size_t first_bytes;
 } Terms;
 
 static size_t bytes_of(const Term *term) {
@@ -50,7 +61,11 @@ static void combine_terms(const Terms *all, void *const *into, const char *messa
 
 static void combine_messages(const void *user, void *into, const void *later) {
   const Terms *all = user;
-  *(bool *)into = *(bool *)into || *(const bool *)later;
+  Head *a = into;
+  const Head *b = later;
+  a->has_failed = a->has_failed || b->has_failed;
+  a->is_mismatched = a->is_mismatched || b->is_mismatched || a->shape != b->shape;
+  if (a->has_failed || a->is_mismatched) return;
   void *parts[DERIVED_MAX_MAPS + 1] = {0};
   for (size_t i = 0, at = ALIGNMENT; i < all->count; at = after(&all->terms[i++], at))
     parts[i] = (char *)into + at;
@@ -92,41 +107,51 @@ static MirroredStatus read_message(MirroredContext *context, const Terms *all, b
   return job_end(&job, MIRRORED_OK);
 }
 
-static MirroredStatus share_message(const MirroredSet *set, const Terms *all, bool accumulates,
-                                    MirroredStatus status, char *message, size_t bytes) {
+/* message has room for two. */
+static MirroredStatus share_message(const MirroredSet *set, const Terms *all, MirroredStatus status,
+                                    void *message, size_t bytes) {
   Transport *transport = set->transport;
-  TRY(transport->combine(transport, message, message + bytes, bytes, combine_messages, all,
-                         set->is_deterministic));
-  if (*(bool *)message) return vote_share_failure(transport, status);
-  return read_message(set->context, all, accumulates, message);
+  Head *head = message;
+  head->has_failed = status != MIRRORED_OK;
+  head->shape = all->shape;
+  TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
+             transport->combine(transport, message, (char *)message + bytes, bytes,
+                                combine_messages, all, set->is_deterministic)));
+  if (head->has_failed) return vote_share_failure(transport, status);
+  return head->is_mismatched ? vote_fail_mismatch() : MIRRORED_OK;
 }
 
-/* message has room for two. */
 static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool accumulates,
                                 MirroredStatus status, char *message, size_t bytes) {
   memset(message, 0, bytes);
   if (status == MIRRORED_OK) status = write_message(set->context, all, message);
-  *(bool *)message = status != MIRRORED_OK;
-  return TRACED(COLLECTIVE, "reduction over the ranks", NULL,
-                share_message(set, all, accumulates, status, message, bytes));
+  TRY(share_message(set, all, status, message, bytes));
+  return read_message(set->context, all, accumulates, message);
+}
+
+static MirroredStatus reduce_terms(const MirroredSet *set, const Terms *all, bool accumulates,
+                                   MirroredStatus status) {
+  size_t bytes = ALIGNMENT;
+  for (size_t i = 0; i < all->count; i++) bytes = after(&all->terms[i], bytes);
+  _Alignas(ALIGNMENT) char small[2 * STACK_BYTES];
+  if (bytes <= STACK_BYTES)
+    return reduce_in(set, all, accumulates, status, small, size_max(bytes, all->first_bytes));
+
+  /* Without room for the message a rank could not even say so in it, so the head goes first. */
+  char *large = malloc(2 * bytes);
+  if (!large && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
+  memset(small, 0, STACK_BYTES);
+  status = share_message(set, &(Terms){.shape = all->shape}, status, small,
+                         size_max(ALIGNMENT, all->first_bytes));
+  if (status == MIRRORED_OK && large)
+    status = reduce_in(set, all, accumulates, status, large, bytes);
+  free(large);
+  return status;
 }
 
 MirroredStatus reduction_run(const MirroredSet *set, const Term *terms, size_t count,
                              bool accumulates, MirroredStatus status) {
-  const Terms all = {terms, count};
-  size_t bytes = ALIGNMENT;
-  for (size_t i = 0; i < count; i++) bytes = after(&terms[i], bytes);
-  _Alignas(ALIGNMENT) char small[2 * STACK_BYTES];
-  if (bytes <= STACK_BYTES) return reduce_in(set, &all, accumulates, status, small, bytes);
-
-  /* Without room for the message a rank could not even say so in it. */
-  char *large = malloc(2 * bytes);
-  if (!large && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
-  status = mirrored_private_agree(set->transport, status);
-  if (status == MIRRORED_OK && large)
-    status = reduce_in(set, &all, accumulates, status, large, bytes);
-  free(large);
-  return status;
+  return reduce_terms(set, &(Terms){.terms = terms, .count = count}, accumulates, status);
 }
 
 static MirroredStatus find_terms(const MirroredSet *set, size_t count, MirroredArray *const *arrays,
@@ -153,19 +178,16 @@ static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
   Term terms[DERIVED_MAX_MAPS];
   MirroredStatus status = find_terms(set, count, arrays, accesses, terms);
   if (!set_has_other_ranks(set)) return status;
-  if (set->checks_halos) {
-    uint64_t shape = 0;
-    for (size_t i = 0; status == MIRRORED_OK && i < count; i++) {
-      const uint64_t facts[] = {terms[i].type, terms[i].access, bytes_of(&terms[i])};
-      shape = hash_bytes(shape, facts, sizeof facts);
-    }
-    TRY(vote(set->transport, status, shape, (uint64_t[VOTE_WORDS]){0}));
+  Terms all = {terms, status == MIRRORED_OK ? count : 0, 0, STACK_BYTES};
+  for (size_t i = 0; i < all.count; i++) {
+    const uint64_t facts[] = {terms[i].type, terms[i].access, bytes_of(&terms[i])};
+    all.shape = hash_bytes(all.shape, facts, sizeof facts);
   }
-  TRY(status); /* the size of the message is not known */
   Job job;
   job_init(&job, set->context, MIRRORED_HOST);
-  add_results(&job, &(Terms){terms, count}, MIRRORED_WRITE);
-  return reduction_run(set, terms, count, false, job_rehearse(&job, true));
+  add_results(&job, &all, MIRRORED_WRITE);
+  if (status == MIRRORED_OK) status = job_rehearse(&job, true);
+  return reduce_terms(set, &all, false, status);
 }
 
 MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count, MirroredArray *const *arrays,

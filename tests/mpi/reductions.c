@@ -92,7 +92,7 @@ TEST(arrays_of_several_types_combine_in_one_collective, ANY_DEVICE) {
   test_store(arrays[1], MIRRORED_DEVICE, NUMBERS(1, my_rank));
   forget_traffic();
   ASSERT_OK(mirrored_set_allreduce(nodes, 3, arrays, accesses));
-  if (!test_runs_on(DEBUG_ONLY)) ASSERT_EQUAL(traffic.collectives, rank_count > 1);
+  ASSERT_EQUAL(traffic.collectives, rank_count > 1);
   ASSERT_COPIED(0, rank_count > 1 ? 16 : 0);
   ASSERT_VALUES(arrays[0], 1 - rank_count, 0, 5);
   ASSERT_VALUES(arrays[1], rank_count, rank_count * (rank_count - 1) / 2.0);
@@ -108,6 +108,26 @@ TEST_LOOP(long_arrays_combine, HOST_ONLY | DEBUG_ONLY, 2) {
   ASSERT_OK(mirrored_set_allreduce(ring_set("nodes"), 1, &array, (MirroredAccess[]){MIRRORED_INC}));
   for (int i = 0; i < COUNT; i++) numbers[i] = rank_count * (i + (rank_count - 1) / 2.0);
   ASSERT_CLOSE(array, COUNT, numbers, 0);
+}
+
+TEST_LOOP(arrays_that_one_rank_gets_wrong_are_refused_on_all, HOST_ONLY, 4) {
+  NEEDS_RANKS(2);
+  test_use_options(_i & 1 ? "deterministic=on" : NULL);
+  const size_t count = _i & 2 ? 500 : 2; /* more than the first message holds, or less */
+  const bool is_odd = my_rank == 1;
+  MirroredSet *nodes = ring_set("nodes");
+  MirroredArray *x = test_array(MIRRORED_FLOAT64, count, NULL), *one = TEST_DOUBLES(1);
+  const MirroredAccess sum = MIRRORED_INC, other = is_odd ? MIRRORED_MAX : MIRRORED_INC;
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_set_allreduce(nodes, 1, is_odd ? NULL : &x, &sum),
+               "is NULL");
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_set_allreduce(nodes, 1, is_odd ? &one : &x, &sum),
+               "the ranks differ");
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_set_allreduce(nodes, 1, &x, &other),
+               "the ranks differ");
+  ASSERT_FAILS(MIRRORED_ERROR_ARGUMENT, mirrored_set_allreduce(nodes, !is_odd, &x, &sum),
+               "the ranks differ");
+  ASSERT_OK(mirrored_set_allreduce(nodes, 1, &one, &sum));
+  ASSERT_VALUES(one, rank_count);
 }
 
 TEST(a_pointer_held_on_one_rank_makes_a_reduction_busy_on_all, ANY_DEVICE) {
