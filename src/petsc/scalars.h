@@ -4,6 +4,7 @@
 
 #include <mirrored/algebra.h>
 
+#include "mesh/transport.h"
 #include "petsc/errors.h"
 
 #if defined(PETSC_USE_REAL_DOUBLE)
@@ -32,14 +33,13 @@ static inline PetscScalar petsc_scalar_of(MirroredScalar value) {
 }
 
 /* Refuses values of another type than PetscScalar's. kind is such as "Dat". */
-static inline PetscErrorCode check_scalar_type(const char *kind, const char *name,
+static inline MirroredStatus check_scalar_type(const char *kind, const char *name,
                                                const MirroredArray *values) {
-  PetscFunctionBegin;
   MirroredType type = mirrored_array_type(values);
-  PetscCheck(type == SCALAR_TYPE, PETSC_COMM_SELF, PETSC_ERR_ARG_WRONG,
-             "%s \"%s\" is %s, but PetscScalar is %s", kind, *name ? name : "(unnamed)",
-             mirrored_type_name(type), mirrored_type_name(SCALAR_TYPE));
-  PetscFunctionReturn(PETSC_SUCCESS);
+  if (type == SCALAR_TYPE) return MIRRORED_OK;
+  return mirrored_private_fail(MIRRORED_ERROR_ARGUMENT, "%s \"%s\" is %s, but PetscScalar is %s",
+                               kind, *name ? name : "(unnamed)", mirrored_type_name(type),
+                               mirrored_type_name(SCALAR_TYPE));
 }
 
 #endif

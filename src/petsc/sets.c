@@ -19,3 +19,9 @@ PetscErrorCode set_communicator(const MirroredSet *set, MPI_Comm *comm) {
   *comm = likeness == MPI_CONGRUENT ? PETSC_COMM_WORLD : own;
   PetscFunctionReturn(PETSC_SUCCESS);
 }
+
+PetscErrorCode set_agree(const MirroredSet *set, MirroredStatus status) {
+  PetscFunctionBegin;
+  CALL_LOCAL(set->transport ? mirrored_private_agree(set->transport, status) : status);
+  PetscFunctionReturn(PETSC_SUCCESS);
+}

@@ -11,4 +11,7 @@ bool set_is_distributed(const MirroredSet *set);
 /* A communicator of the set's ranks, not to be freed. It is PETSC_COMM_SELF for a serial set. */
 PetscErrorCode set_communicator(const MirroredSet *set, MPI_Comm *comm);
 
+/* Collective. An error on every rank if status is one on any. */
+PetscErrorCode set_agree(const MirroredSet *set, MirroredStatus status);
+
 #endif

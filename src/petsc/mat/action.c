@@ -25,15 +25,11 @@ static MirroredStatus check_argument(const MirroredParloop *loop, size_t index, 
     return REFUSE("parloop \"%s\", argument %zu: a Mat's %s has the ranks of its loop, but set "
                   "\"%s\" does not have those of set \"%s\"",
                   loop->name, index, role, set_label(dat->set), set_label(signature->set));
-  return MIRRORED_OK;
+  return check_scalar_type("Dat", mirrored_dat_name(dat), dat->owned);
 }
 
 PetscErrorCode action_check_argument(const MirroredParloop *loop, size_t argument, bool is_input) {
-  PetscFunctionBegin;
-  PetscCall(set_agree(loop->signature.set, check_argument(loop, argument, is_input)));
-  MirroredDat *dat = loop->bindings[argument].dat;
-  PetscCall(check_scalar_type("Dat", mirrored_dat_name(dat), mirrored_dat_owned(dat)));
-  PetscFunctionReturn(PETSC_SUCCESS);
+  return set_agree(loop->signature.set, check_argument(loop, argument, is_input));
 }
 
 static MirroredStatus check_sole_use(const MirroredParloop *loop, size_t argument, size_t partner) {

@@ -167,7 +167,8 @@ PetscErrorCode MatCreateMirroredWithMatrix(MirroredMatrix *matrix, Mat *mat) {
   *mat = NULL;
   CHECK_NOT_NULL(matrix);
   const char *name = mirrored_matrix_name(matrix);
-  PetscCall(check_scalar_type("matrix", name, mirrored_matrix_values(matrix)));
+  PetscCall(set_agree(mirrored_matrix_row_set(matrix),
+                      check_scalar_type("matrix", name, mirrored_matrix_values(matrix))));
   PetscCall(assembled_create(matrix, NULL, NULL, mat));
   if (*name) PetscCall(PetscObjectSetName((PetscObject)*mat, name));
   PetscFunctionReturn(PETSC_SUCCESS);

@@ -7,12 +7,6 @@
 
 /* ---- Failing together ---- */
 
-PetscErrorCode set_agree(const MirroredSet *set, MirroredStatus status) {
-  PetscFunctionBegin;
-  CALL_LOCAL(set->transport ? mirrored_private_agree(set->transport, status) : status);
-  PetscFunctionReturn(PETSC_SUCCESS);
-}
-
 PetscErrorCode mat_agree(Mat mat, MirroredStatus status) {
   return set_agree(mirrored_dat_set(((const Sides *)mat->data)->left), status);
 }

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "mesh/transport.h"
 #include "petsc/scalars.h"
+#include "petsc/sets.h"
 
 /* Sets the message, as the library's own failures do. */
 #define REFUSE(...) mirrored_private_fail(MIRRORED_ERROR_ARGUMENT, __VA_ARGS__)
@@ -36,7 +37,6 @@ PetscErrorCode sides_create(Sides *sides, MirroredSet *columns, size_t column_co
 void sides_destroy(Sides *sides);
 
 /* Collective. An error on every rank if status is one on any. */
-PetscErrorCode set_agree(const MirroredSet *set, MirroredStatus status);
 PetscErrorCode mat_agree(Mat mat, MirroredStatus status);
 
 /* Gives *result the Mat that was made or, if code is an error, destroys it and passes that on. */

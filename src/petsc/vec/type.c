@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "mesh/dat.h"
+#include "petsc/faults.h"
 #include "petsc/package.h"
 #include "petsc/sets.h"
 #include "petsc/vec/formulas.h"
@@ -273,7 +274,7 @@ PetscErrorCode VecCreateMirroredWithDat(MirroredDat *dat, Vec *vec) {
   *vec = NULL;
   CHECK_NOT_NULL(dat);
   MPI_Comm comm = MPI_COMM_NULL;
-  PetscCall(check_scalar_type("Dat", mirrored_dat_name(dat), mirrored_dat_owned(dat)));
+  PetscCall(set_agree(dat->set, check_scalar_type("Dat", mirrored_dat_name(dat), dat->owned)));
   PetscCall(set_communicator(dat->set, &comm));
   mirrored_dat_retain(dat);
   PetscCall(mirror_create(comm, (PetscInt)dat->components, entries_of_dat(dat), vec));
@@ -287,7 +288,9 @@ PetscErrorCode VecCreateMirroredWithArray(MPI_Comm comm, MirroredArray *array, V
   CHECK_NOT_NULL(vec);
   *vec = NULL;
   CHECK_NOT_NULL(array);
-  PetscCall(check_scalar_type("array", mirrored_array_name(array), array));
+  Faults faults = {.comm = comm, .subject = "making a Vec"};
+  faults_check(&faults, check_scalar_type("array", mirrored_array_name(array), array));
+  PetscCall(faults_raise(&faults));
   size_t row = 1;
   for (int axis = 1; axis < mirrored_array_ndim(array); axis++)
     row *= mirrored_array_shape(array)[axis];
