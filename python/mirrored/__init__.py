@@ -1,13 +1,12 @@
 """Arrays that live on a host and a device at once, and parallel loops over them."""
 
-from . import _native
-from ._paths import get_include, get_library
-from .access import INC, MAX, MIN, READ, RW, WRITE, Access
-from .arguments import Argument, Index
-from .arrays import Array, asarray, from_dlpack, zeros
-from .context import Context, default_context, forbid_copies, offloading, set_default_context
-from .dats import Dat
-from .errors import (
+from . import _native, _public
+from ._access import INC, MAX, MIN, READ, RW, WRITE, Access
+from ._arguments import Argument, Index
+from ._arrays import Array, asarray, from_dlpack, zeros
+from ._context import Context, default_context, forbid_copies, offloading, set_default_context
+from ._dats import Dat
+from ._errors import (
     ArgumentError,
     BusyError,
     CancelledError,
@@ -19,10 +18,10 @@ from .errors import (
     OutOfMemoryError,
     UnavailableError,
 )
-from .forms import FormKernel, compile_form
-from .globals import Global
-from .kernel import Kernel
-from .loops import (
+from ._forms import FormKernel, compile_form
+from ._globals import Global
+from ._kernel import Kernel
+from ._loops import (
     ALL,
     ON_BOTTOM,
     ON_INTERIOR_FACETS,
@@ -32,11 +31,12 @@ from .loops import (
     par_loop,
     parloop,
 )
-from .maps import ComposedMap, Map, MixedMap, PermutedMap
-from .mat import Mat
-from .mixed import MixedDat
-from .sets import DataSet, ExtrudedSet, MixedDataSet, Set, Subset
-from .sparsity import Sparsity
+from ._maps import ComposedMap, Map, MixedMap, PermutedMap
+from ._mat import Mat
+from ._mixed import MixedDat
+from ._paths import get_include, get_library
+from ._sets import DataSet, ExtrudedSet, MixedDataSet, Set, Subset
+from ._sparsity import Sparsity
 
 __version__ = _native.text(_native.lib.mirrored_version())
 
@@ -97,3 +97,4 @@ __all__ = [
     "set_default_context",
     "zeros",
 ]
+_public.claim(__name__)

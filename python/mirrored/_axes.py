@@ -15,7 +15,7 @@ from ._native import check, create, ffi, lib
 from ._promotion import DType
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 Operation = Literal["sum", "min", "max"]
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard, cast
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ._context import Context
 from ._native import Handle, c_type, check, dtype_of, ffi, lib, own
-from .context import Context
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 Shape = tuple[int, ...]
 ShapeLike = SupportsIndex | Sequence[SupportsIndex]

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from ._axes import spread
 from ._base import Shape, is_array
+from ._errors import ArgumentError
 from ._native import c_scalar, check, lib
-from .errors import ArgumentError
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 
 def common_shape(shapes: list[Shape]) -> Shape:

@@ -7,9 +7,9 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from ._arrays import Array
 from ._mesh_inputs import number
 from ._native import check, lib
-from .arrays import Array
 
 C = TypeVar("C", bound="Carrier")
 _InPlace = Callable[[Any, Any], Any]

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ._errors import UnavailableError
 from ._native import dtype_of
-from .errors import UnavailableError
 
 _REMEDIES = {
     "MPI": "with that MPI's mpicc first on the PATH",

@@ -21,7 +21,7 @@ from ._elementwise import as_operand
 from ._promotion import common_type, kind_of, number_as
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 Function = Callable[..., Any]
 

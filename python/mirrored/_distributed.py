@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._context import Context, resolve
+from ._errors import ArgumentError
 from ._native import Handle, create, ffi, lib
 from ._ranks import Ranks
-from .context import Context, resolve
-from .errors import ArgumentError
 
 Owners = tuple[ArrayLike, ArrayLike]
 RowsByRank = Mapping[int, ArrayLike]

@@ -10,11 +10,11 @@ import numpy as np
 from . import _formulas
 from ._base import Shape, is_array
 from ._broadcasting import common_shape, repeat, upload
+from ._errors import ArgumentError
 from ._promotion import DType, kind_of, loop_types, number_as
-from .errors import ArgumentError
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 _POWERS = {2: np.square, 1: np.positive, 0.5: np.sqrt, -1: np.reciprocal}
 

@@ -6,7 +6,9 @@ import operator
 from typing import Any
 
 from . import _capsules
+from ._access import READ, RW, Access
 from ._base import ArrayBase
+from ._errors import ArgumentError
 from ._imports import (
     CPU,
     CUDA,
@@ -21,8 +23,6 @@ from ._imports import (
     device_of,
 )
 from ._native import check, ffi, lib
-from .access import READ, RW, Access
-from .errors import ArgumentError
 
 
 def _capsule(

@@ -13,7 +13,7 @@ from ._native import Handle, c_scalar, c_type, check, create, lib
 from ._promotion import DType
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 _INTEGER, _REAL, _COMPLEX = "iu", "f", "c"
 _ALL = _INTEGER + _REAL + _COMPLEX

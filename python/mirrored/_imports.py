@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from . import _capsules
+from ._context import Context
+from ._errors import ArgumentError
 from ._native import Handle, check, ffi, lib
-from .context import Context
-from .errors import ArgumentError
 
 Device = tuple[int, int]
 

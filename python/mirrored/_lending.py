@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import Array
 from ._lease import host_view
 from ._mesh_inputs import exactly
 from ._native import lib
-from .arrays import Array
 
 
 class Lender:

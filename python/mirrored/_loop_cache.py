@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from ._native import check, lib
 
 if TYPE_CHECKING:
-    from .loops import Description
+    from ._loops import Description
 
 
 class _Entry:

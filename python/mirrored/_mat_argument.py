@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ._access import Access
+from ._arguments import Argument, access_number
+from ._maps import Map, MixedMap, into_parts
 from ._native import Handle, check, lib
-from .access import Access
-from .arguments import Argument, access_number
-from .maps import Map, MixedMap, into_parts
 
 if TYPE_CHECKING:
-    from .mat import Mat
+    from ._mat import Mat
 
 
 class MatArgument(Argument):

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import asarray
+from ._context import Context
 from ._mesh_handles import new_dat, new_matrix, reshaped
 from ._mesh_inputs import instance
 from ._native import Handle, c_type, check, ffi, lib
-from .arrays import asarray
-from .context import Context
-from .sets import Set
+from ._sets import Set
 
 
 def create(

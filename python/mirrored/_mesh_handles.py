@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from ._arrays import Array
+from ._context import Context
 from ._native import Handle, check, create, ffi, lib
-from .arrays import Array
-from .context import Context
 
 
 def _maker(kind: str) -> Callable[..., Handle]:

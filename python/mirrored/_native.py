@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import errors
+from . import _errors
 from ._cffi import ffi, lib
 
 __all__ = [
@@ -27,16 +27,16 @@ __all__ = [
 
 Handle = Any  # a cffi pointer
 
-_ERRORS: dict[int, type[errors.Error]] = {
-    lib.MIRRORED_ERROR_ARGUMENT: errors.ArgumentError,
-    lib.MIRRORED_ERROR_BUSY: errors.BusyError,
-    lib.MIRRORED_ERROR_MEMORY: errors.OutOfMemoryError,
-    lib.MIRRORED_ERROR_UNAVAILABLE: errors.UnavailableError,
-    lib.MIRRORED_ERROR_COMPILE: errors.CompileError,
-    lib.MIRRORED_ERROR_DEVICE: errors.DeviceError,
-    lib.MIRRORED_ERROR_FORBIDDEN: errors.ForbiddenError,
-    lib.MIRRORED_ERROR_COMMUNICATION: errors.CommunicationError,
-    lib.MIRRORED_ERROR_CANCELLED: errors.CancelledError,
+_ERRORS: dict[int, type[_errors.Error]] = {
+    lib.MIRRORED_ERROR_ARGUMENT: _errors.ArgumentError,
+    lib.MIRRORED_ERROR_BUSY: _errors.BusyError,
+    lib.MIRRORED_ERROR_MEMORY: _errors.OutOfMemoryError,
+    lib.MIRRORED_ERROR_UNAVAILABLE: _errors.UnavailableError,
+    lib.MIRRORED_ERROR_COMPILE: _errors.CompileError,
+    lib.MIRRORED_ERROR_DEVICE: _errors.DeviceError,
+    lib.MIRRORED_ERROR_FORBIDDEN: _errors.ForbiddenError,
+    lib.MIRRORED_ERROR_COMMUNICATION: _errors.CommunicationError,
+    lib.MIRRORED_ERROR_CANCELLED: _errors.CancelledError,
 }
 
 _WHO_HOLDS = (
@@ -56,7 +56,7 @@ def c_text(string: str) -> bytes:
     if not isinstance(string, str):
         raise TypeError(f"expected a str, not {type(string).__name__}")
     if "\0" in string:
-        raise errors.ArgumentError(f"the text {string[:60]!r} has a zero byte")
+        raise _errors.ArgumentError(f"the text {string[:60]!r} has a zero byte")
     return string.encode()
 
 
@@ -66,7 +66,7 @@ def check(status: int) -> None:
         message = text(lib.mirrored_last_error())
         if status == lib.MIRRORED_ERROR_BUSY and "a host pointer" in message:
             message += _WHO_HOLDS + (_IN_A_NOTEBOOK if "IPython" in sys.modules else "")
-        raise _ERRORS.get(status, errors.Error)(message)
+        raise _ERRORS.get(status, _errors.Error)(message)
 
 
 def own(handle: Handle, destroy: Callable[[Handle], int]) -> Handle:

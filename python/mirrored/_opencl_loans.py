@@ -12,9 +12,9 @@ from typing import Any
 import pyopencl as cl
 import pyopencl.array
 
+from ._arrays import Array
+from ._errors import ArgumentError
 from ._native import check, lib
-from .arrays import Array
-from .errors import ArgumentError
 
 
 def _references(box: list[Any]) -> int:

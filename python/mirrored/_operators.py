@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._dispatch import call
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
     Unary = Callable[[Any], Array]
     Binary = Callable[[Any, Any], Array]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._errors import ArgumentError
 from ._native import Handle, c_text, check, lib
-from .errors import ArgumentError
 
 
 def _numbers(values: ArrayLike, what: str) -> tuple[int, list[float]]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ._arrays import Array, asarray, zeros
+from ._context import Context
 from ._native import check, lib
-from .arrays import Array, asarray, zeros
-from .context import Context
 
 Operand = Array | NDArray[Any]
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from ._arrays import Array, asarray, zeros
+from ._context import Context, resolve
+from ._errors import ArgumentError
 from ._native import Handle, check, create, ffi, lib
 from ._pair_kernels import PairKernel
 from ._progress import Progress, follow
-from .arrays import Array, asarray, zeros
-from .context import Context, resolve
-from .errors import ArgumentError
 
 _SUMMATIONS = {
     "plain": lib.MIRRORED_SUMMATION_PLAIN,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from . import errors
+from . import _errors
 from ._companions import mpi_glue
 from ._native import ffi, text
 
@@ -25,7 +25,7 @@ class Ranks:
             _check_running("MPI", mpi.Is_initialized(), mpi.Is_finalized())
             _check_not_null(comm)
             if comm.Is_inter():
-                raise errors.ArgumentError("comm is an intercommunicator")
+                raise _errors.ArgumentError("comm is an intercommunicator")
             self.handle = comm.py2f()
         elif petsc and isinstance(comm, petsc.Comm):
             self.glue = mpi_glue(petsc)
@@ -46,7 +46,7 @@ class Ranks:
         rank, failure = self._first_text("")
         if failure:
             kind, _, reason = failure.partition(": ")
-            raise getattr(errors, kind, errors.ArgumentError)(f"rank {rank}: {reason}")
+            raise getattr(_errors, kind, _errors.ArgumentError)(f"rank {rank}: {reason}")
 
     def first_with(self, condition: bool) -> int | None:
         """Collective. The lowest rank on which the condition holds."""
@@ -58,7 +58,7 @@ class Ranks:
         rank = ffi.new("int *")
         code = self.glue.share_first_text(self.handle, shared, _TEXT_BYTES, rank)
         if code:
-            raise errors.CommunicationError(f"the ranks could not agree: MPI gave error {code}")
+            raise _errors.CommunicationError(f"the ranks could not agree: MPI gave error {code}")
         return rank[0], text(shared)
 
 
@@ -71,11 +71,11 @@ def check_petsc(petsc: Any) -> None:
 
 def _check_running(library: str, has_started: bool, has_ended: bool) -> None:
     if has_ended:
-        raise errors.UnavailableError(f"{library} has been finalised")
+        raise _errors.UnavailableError(f"{library} has been finalised")
     if not has_started:
-        raise errors.UnavailableError(f"{library} has not been initialised")
+        raise _errors.UnavailableError(f"{library} has not been initialised")
 
 
 def _check_not_null(comm: Any) -> None:
     if not comm:
-        raise errors.ArgumentError("comm is COMM_NULL, or has been freed")
+        raise _errors.ArgumentError("comm is COMM_NULL, or has been freed")

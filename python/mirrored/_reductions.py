@@ -16,7 +16,7 @@ from ._native import check, ffi, from_scalar, lib
 from ._promotion import DType
 
 if TYPE_CHECKING:
-    from .arrays import Array
+    from ._arrays import Array
 
 Axis = int | tuple[int, ...] | None
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import Array, asarray, zeros
+from ._dats import Dat
 from ._mesh_inputs import exactly, index_list
+from ._mixed import MixedDat
 from ._native import check, ffi, lib
-from .arrays import Array, asarray, zeros
-from .dats import Dat
-from .mixed import MixedDat
-from .sets import MixedDataSet, Subset
-from .sparsity import Space, parts_of
+from ._sets import MixedDataSet, Subset
+from ._sparsity import Space, parts_of
 
 Vector = Dat | MixedDat | Array
 

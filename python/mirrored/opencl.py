@@ -9,12 +9,12 @@ import pyopencl as cl
 import pyopencl.array
 
 from . import _imports
+from ._access import RW, Access
+from ._arrays import Array, zeros
+from ._context import Context, resolve
+from ._errors import ArgumentError, UnavailableError
 from ._native import c_text, c_type, check, ffi, lib
 from ._opencl_loans import LentArray, Loan
-from .access import RW, Access
-from .arrays import Array, zeros
-from .context import Context, resolve
-from .errors import ArgumentError, UnavailableError
 
 __all__ = ["as_pyopencl", "context_on", "from_pyopencl", "queue_of"]
 

@@ -8,13 +8,14 @@ from typing import Any, Literal
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from . import _public
+from ._arrays import Array
+from ._context import Context
+from ._errors import ArgumentError
 from ._pair_kernels import Formula, Gaussian, Laplacian, Linear, Matern, PairKernel, Polynomial
 from ._pair_operands import Operand, as_operand, through
 from ._pair_product import Product
 from ._progress import Progress, check_progress
-from .arrays import Array
-from .context import Context
-from .errors import ArgumentError
 
 __all__ = [
     "Formula",
@@ -162,3 +163,6 @@ class KernelMatrix(_Operator):
             return product.multiply(v, w, is_normal=True, by_columns=False)
 
         return through(multiply, operands, product.dtype, product.context)
+
+
+_public.claim(__name__)

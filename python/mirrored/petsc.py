@@ -10,22 +10,22 @@ import ctypes
 import importlib
 import operator
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 
+from ._access import Access
+from ._arrays import Array
 from ._companions import petsc_glue
+from ._dats import Dat
+from ._errors import ArgumentError
+from ._loops import Parloop
+from ._mat import Mat
+from ._mixed import MixedDat
 from ._native import check, ffi, lib
 from ._ranks import Ranks, check_petsc
-from .access import Access
-from .arrays import Array
-from .dats import Dat
-from .errors import ArgumentError
-from .loops import Parloop
-from .mat import Mat
-from .mixed import MixedDat
-from .sets import DataSet, Set
+from ._sets import DataSet, Set
 
 __all__ = ["as_dat", "as_mat", "as_vec"]
 
@@ -76,20 +76,29 @@ def as_vec(data: Dat | MixedDat | Sequence[Dat] | Array, *, comm: Any = None) ->
     An Array is this rank's part of a Vec on comm, which is COMM_SELF by default.
     """
     petsc = _Petsc()
-    if comm is not None or isinstance(data, Array):
+    if isinstance(data, Array):
         ranks = Ranks(petsc.api.COMM_SELF if comm is None else comm)
         with ranks.together():
-            if not isinstance(data, Array):
-                raise TypeError(f"comm is only for an Array, not a {type(data).__name__}")
             scalar = np.dtype(petsc.api.ScalarType)
             if data.dtype != scalar:
                 raise ArgumentError(f"the Array is of {data.dtype}, but PETSc's scalar is {scalar}")
         return petsc.make(data, petsc.glue.vec_of_array, ranks.handle, data._handle)
+
+    parts: list[Any] = list(data) if isinstance(data, MixedDat | Sequence) else [data]
+    dats = [part for part in parts if isinstance(part, Dat)]
+    together: Any = nullcontext()
+    if dats:
+        together = dats[0].dataset.set._checking_together("arguments for a Vec")
+    elif comm is not None:
+        together = Ranks(comm).together()
+    with together:
+        found = type(data).__name__
+        if not dats or len(dats) < len(parts):
+            raise TypeError(f"expected a Dat, several Dats or an Array, not a {found}")
+        if comm is not None:
+            raise TypeError(f"comm is only for an Array, not a {found}")
     if isinstance(data, Dat):
         return petsc.make(data, petsc.glue.vec_of_dat, data._handle)
-    parts = data.split if isinstance(data, MixedDat) else data
-    if not isinstance(parts, Sequence) or not all(isinstance(part, Dat) for part in parts):
-        raise TypeError(f"expected a Dat, several Dats or an Array, not a {type(data).__name__}")
     handles = ffi.new("MirroredDat *[]", [part._handle for part in parts])
     return petsc.make(tuple(parts), petsc.glue.vec_of_dats, len(parts), handles)
 
@@ -148,15 +157,24 @@ def as_mat(
     """
     petsc = _Petsc()
     if isinstance(source, Mat):
-        if (input, output, diagonal) != (None, None, None):
-            raise TypeError("input, output and diagonal are for a Parloop, not for a Mat")
+        with source._rows.set._checking_together("arguments for a Mat"):
+            if (input, output, diagonal) != (None, None, None):
+                raise TypeError("input, output and diagonal are for a Parloop, not for a Mat")
         return petsc.make(source, petsc.glue.mat_of_matrix, source._handle)
-    slots = _slot(source, input, "input"), _slot(source, output, "output")
-    if diagonal is None:
+    if not isinstance(source, Parloop):
+        raise TypeError(f"expected a Parloop or a Mat, not a {type(source).__name__}")
+    with source.iterset._checking_together("arguments for a Mat"):
+        slots = _slot(source, input, "input"), _slot(source, output, "output")
+        if diagonal is not None:
+            is_pair = isinstance(diagonal, tuple) and len(diagonal) == 2
+            if not is_pair or not isinstance(diagonal[0], Parloop):
+                raise TypeError("diagonal must be a pair: a Parloop, and the number of its output")
+            loop, slot = diagonal[0], _slot(*diagonal, "the diagonal's output")
+    given, ranks = source.iterset._sum([diagonal is not None, 1])
+    if not given:
         return petsc.make(source, petsc.glue.mat_of_loop, source._handle, *slots)
-    if not isinstance(diagonal, tuple) or len(diagonal) != 2:
-        raise TypeError("diagonal must be a pair: a Parloop, and the number of its output")
-    loop, slot = diagonal[0], _slot(*diagonal, "the diagonal's output")
+    if given < ranks:
+        raise ArgumentError(f"only {given} of {ranks} ranks gave a diagonal")
     mat = petsc.make((source, loop), petsc.glue.mat_of_loop, source._handle, *slots)
     petsc.check(petsc.glue.mat_set_diagonal_loop(mat.handle, loop._handle, slot))
     return mat
@@ -164,8 +182,6 @@ def as_mat(
 
 def _slot(loop: Parloop, argument: int | None, what: str) -> int:
     """The library's number for an argument, which differs once an earlier one has parts."""
-    if not isinstance(loop, Parloop):
-        raise TypeError(f"expected a Parloop or a Mat, not a {type(loop).__name__}")
     if argument is None:
         raise TypeError(f"a Parloop needs {what}, the number of one of its arguments")
     slots = loop._find(operator.index(argument))

@@ -38,6 +38,9 @@ class Info(ProgramTest):
     def test_help(self):
         self.assertRegex(self.output_of("INFO", "--help"), r"\AUsage: mirrored-info")
 
+    def test_version(self):
+        self.assertRegex(self.output_of("INFO", "--version"), r"\d+\.\d+\.\d+\n\Z")
+
     def test_refuses_bad_arguments(self):
         self.assert_refused("unknown option.*--all", "INFO", "--all")
         self.assert_refused("at most one", "INFO", "host", "debug")

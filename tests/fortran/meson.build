@@ -48,6 +48,8 @@ if fortran_compiler.get_id() == 'gcc'
       'EXAMPLE': lumped_mass_example.full_path(),
       'FC': ' '.join(fortran_compiler.cmd_array()),
       'MODULE': meson.project_build_root() / 'fortran/mirrored.f90',
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'PYTHONPATH': meson.project_source_root() / 'scripts',
     },
     depends: lumped_mass_example,
     suite: 'fortran',

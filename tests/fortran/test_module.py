@@ -1,4 +1,4 @@
-"""The module against the C headers, as the two compilers see them; and a call with no stat."""
+"""The module against the C headers, as the two compilers see them, and against its baseline."""
 
 import os
 import re
@@ -7,7 +7,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-INCLUDE = Path(__file__).resolve().parents[2] / "include"
+import names
+
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = ROOT / "include"
 MODULE = Path(os.environ["MODULE"])
 
 
@@ -43,6 +46,21 @@ class Module(unittest.TestCase):
                     lines.append(holds(f"{ours} == {theirs}"))
             self.assertGreater(len(lines), 10)
             self.assertEqual(compile_c(lines), "")
+
+    def test_released_names_keep_their_arguments(self):
+        def broken(old="", new=""):
+            files = MODULE, ROOT / "fortran/mirrored_mpi.f90"
+            sources = [file.read_text().replace(old, new) for file in files]
+            lines = {line for source in sources for line in names.fortran_names(source)}
+            return [line.partition("(")[0] for line in names.broken("fortran", lines)]
+
+        self.assertEqual(broken(), [])
+        self.assertEqual(broken(", mirrored_dat_dot\n", "\n"), ["mirrored.mirrored_dat_dot"])
+        self.assertEqual(broken("MIRRORED_ON_BOTH", "MIRRORED_BOTH"), ["mirrored.MIRRORED_ON_BOTH"])
+        self.assertEqual(
+            broken("owned", "mine")[-1:], ["mirrored_mpi.mirrored_set_create_distributed"]
+        )
+        self.assertIn("mirrored.mirrored_parloop_run", broken(", optional :: stat", " :: stat"))
 
     def test_a_failure_with_no_stat_stops_with_its_message(self):
         result = subprocess.run([os.environ["EXAMPLE"], "nowhere"], capture_output=True, text=True)

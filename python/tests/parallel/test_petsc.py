@@ -188,3 +188,28 @@ def test_mistakes_become_exceptions(context):
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+@on_debug
+def test_a_mistake_on_one_rank_raises_on_all(context):
+    nodes, is_odd = node_set(), comm.rank == 1
+    edges, ends = edge_map(nodes)
+    dtype = np.float32 if is_odd else float
+    x, uneven, mat = Dat(nodes), Dat(nodes, dtype=dtype), Mat(Sparsity(nodes, ends))
+    loop = Parloop(ACTION, edges, Dat(nodes)(INC, ends), x(READ, ends))
+    of_floats = Parloop(ACTION, edges, uneven(INC, ends), x(READ, ends))
+    diagonal = Parloop(DIAGONAL, edges, Dat(nodes)(INC, ends)), 0
+    for words, call in [
+        ("float32", lambda: as_vec(uneven)),
+        ("float32", lambda: as_vec([x, uneven])),
+        ("float32", lambda: as_mat(of_floats, input=1, output=0)),
+        ("several Dats", lambda: as_vec([x, None if is_odd else x])),
+        ("only for an Array", lambda: as_vec(x, comm=comm if is_odd else None)),
+        ("not for a Mat", lambda: as_mat(mat, input=0 if is_odd else None)),
+        ("no argument 2", lambda: as_mat(loop, input=1 + is_odd, output=0)),
+        ("2 of 3", lambda: as_mat(loop, input=1, output=0, diagonal=None if is_odd else diagonal)),
+    ]:
+        words += "" if is_odd else "|another rank gave bad"
+        with pytest.raises((PETSc.Error, TypeError, ValueError), match=words):
+            call()
+    assert as_vec(x).getSize() == NODES

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dispatch, _imports, _indexing, _reductions
+from ._access import Access
 from ._base import ArrayBase, ShapeLike, shape_from
 from ._broadcasting import assign, warn_of_cast
+from ._context import Context, resolve
 from ._exports import Export, exposed_interface
 from ._lease import HostAccess
 from ._native import c_text, check, lib, text
 from ._operators import Operators
 from ._reductions import Axis
-from .access import Access
-from .context import Context, resolve
 
 Side = Literal["host", "device"]
 Availability = Literal["host", "device", "both", "split"]

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import asarray
+from ._context import Context, resolve
 from ._mesh_handles import new_set
 from ._mesh_inputs import encoded, extents, index_list, instance, integers, whole
 from ._native import check, lib, text
-from .arrays import asarray
-from .context import Context, resolve
 
 
 class Set:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .kernel import Kernel
+from ._kernel import Kernel
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
-    from .arguments import Parameter
+    from ._arguments import Parameter
 
 # In the order of UFCx's ufcx_integral_type.
 _INTEGRAL_TYPES = ("cell", "exterior_facet", "interior_facet", "vertex", "ridge")

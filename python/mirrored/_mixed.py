@@ -9,13 +9,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from ._access import INC, Access
+from ._arguments import Argument, as_argument
+from ._arrays import Array
 from ._carrier import Carrier
-from .access import INC, Access
-from .arguments import Argument, as_argument
-from .arrays import Array
-from .dats import Dat
-from .maps import MixedMap, into_parts
-from .sets import DataSet, MixedDataSet, Set
+from ._dats import Dat
+from ._maps import MixedMap, into_parts
+from ._sets import DataSet, MixedDataSet, Set
 
 
 class MixedDat(Carrier):

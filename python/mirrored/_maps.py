@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import Array, asarray
 from ._lending import Lender
 from ._mesh_handles import new_map, reshaped
 from ._mesh_inputs import encoded, index_list, instance, integers, rows_of, whole
 from ._native import check, ffi, lib, text
-from .arrays import Array, asarray
-from .sets import ExtrudedSet, Set, data_holder
+from ._sets import ExtrudedSet, Set, data_holder
 
 
 class Map:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ._access import Access
+from ._maps import Map
 from ._mesh_inputs import encoded, instance
 from ._native import c_type, check, ffi, lib
-from .access import Access
-from .maps import Map
 
 if TYPE_CHECKING:
-    from .dats import Dat
-    from .globals import Global
+    from ._dats import Dat
+    from ._globals import Global
 
 
 class Bindable(Protocol):

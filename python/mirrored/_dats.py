@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._access import INC, READ, WRITE, Access
+from ._arguments import Argument, DatArgument, access_number
+from ._arrays import Array, asarray
 from ._carrier import Carrier
+from ._errors import ArgumentError
+from ._kernel import Kernel
 from ._lending import Lender
+from ._loops import parloop
+from ._maps import Map
 from ._mesh_handles import Fixed, ending, new_dat, reshaped
 from ._mesh_inputs import encoded, exactly, instance, rows_of, whole
 from ._native import Handle, c_type, check, ffi, from_scalar, lib, own, text
-from .access import INC, READ, WRITE, Access
-from .arguments import Argument, DatArgument, access_number
-from .arrays import Array, asarray
-from .errors import ArgumentError
-from .kernel import Kernel
-from .loops import parloop
-from .maps import Map
-from .sets import DataSet, Set, Subset, as_dataset
+from ._sets import DataSet, Set, Subset, as_dataset
 
 
 class Dat(Carrier):

@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ._loops import ALL, IterationRegion
+from ._maps import Map, MixedMap, into_parts
 from ._mesh_handles import new_sparsity
 from ._mesh_inputs import instance, whole
 from ._native import check, lib
-from .loops import ALL, IterationRegion
-from .maps import Map, MixedMap, into_parts
-from .sets import DataSet, MixedDataSet, Set, as_dataset
+from ._sets import DataSet, MixedDataSet, Set, as_dataset
 
 Space = DataSet | MixedDataSet
 

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from ._arguments import ConstantArgument, Index, Parameter, as_argument
+from ._globals import Global
+from ._kernel import Kernel
 from ._loop_cache import run_cached
 from ._mesh_handles import new_loop
 from ._mesh_inputs import instance, items, whole
 from ._native import Handle, check, ffi, lib, text
-from .arguments import ConstantArgument, Index, Parameter, as_argument
-from .globals import Global
-from .kernel import Kernel
-from .sets import Set, Subset
+from ._sets import Set, Subset
 
 if TYPE_CHECKING:
-    from .dats import Dat
-    from .mat import Mat
-    from .mixed import MixedDat
+    from ._dats import Dat
+    from ._mat import Mat
+    from ._mixed import MixedDat
 
 
 class IterationRegion(enum.Enum):
@@ -131,7 +131,7 @@ class Parloop:
         It keeps its access, its maps and its masks, so nothing is compiled or planned again. An
         argument of several parts takes a MixedDat or a list. If one is refused, none is bound.
         """
-        from .mixed import MixedDat  # which needs this module
+        from ._mixed import MixedDat  # which needs this module
 
         slots = self._find(argument)
         parts: list[Any] = list(data) if isinstance(data, (list, tuple, MixedDat)) else [data]

@@ -10,20 +10,20 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _mat_scipy
+from ._access import INC, WRITE, Access
+from ._arguments import Argument
+from ._arrays import Array, asarray, zeros
+from ._context import Context
+from ._dats import Dat
+from ._maps import Map, MixedMap
 from ._mat_argument import MatArgument
 from ._mesh_handles import Fixed, ending, new_matrix, reshaped
 from ._mesh_inputs import encoded, instance, number
+from ._mixed import MixedDat
 from ._native import Handle, c_type, check, ffi, lib, text
+from ._sets import Set, Subset
+from ._sparsity import Space, Sparsity
 from ._vectors import Axis, Vector
-from .access import INC, WRITE, Access
-from .arguments import Argument
-from .arrays import Array, asarray, zeros
-from .context import Context
-from .dats import Dat
-from .maps import Map, MixedMap
-from .mixed import MixedDat
-from .sets import Set, Subset
-from .sparsity import Space, Sparsity
 
 _Path = Map | MixedMap
 _Lines = ArrayLike | Subset

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._access import Access
+from ._arguments import Argument, GlobalArgument
+from ._arrays import Array, asarray, zeros
 from ._carrier import Carrier
+from ._context import Context
 from ._lending import Lender
 from ._mesh_handles import Fixed, reshaped
 from ._mesh_inputs import encoded, exactly, extents, instance
 from ._native import Handle, check, lib, text
-from .access import Access
-from .arguments import Argument, GlobalArgument
-from .arrays import Array, asarray, zeros
-from .context import Context
 
 
 class Global(Carrier):
