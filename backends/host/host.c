@@ -22,6 +22,7 @@ static const Dialect dialect = {
     .complex_prelude = host_complex_text,
     .reserved = "",
     .has_c_headers = true,
+    .confines_warnings = true,
 };
 
 static MirroredStatus count_devices(size_t *count) {

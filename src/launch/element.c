@@ -133,9 +133,11 @@ static void write_line_directive(const char *prefix, const char *label, Text *te
 static void write_definition(const Element *element, const Unit *unit, const Variant *kernel,
                              const Variants *variants, const bool *takers, Text *text) {
   library_write(unit, text);
+  if (unit->dialect->confines_warnings) text_add(text, "\nMIRRORED_WARNINGS_ON");
   /* With the bare label, GCC's log would quote from any file that happens to have that name. */
   write_line_directive("the source of ", element->label, text);
   adapter_write(unit, variants, takers, element->unrolls, text);
+  if (unit->dialect->confines_warnings) text_add(text, "MIRRORED_WARNINGS_OFF");
 
   write_line_directive("the call of ", element->label, text);
   write_head(element, text);

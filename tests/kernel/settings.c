@@ -79,6 +79,26 @@ TEST(an_unknown_flag_is_named, ANY_DEVICE) {
   ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_parloop_run(loop), "no-such-flag");
 }
 
+TEST(warnings_that_flags_ask_for_are_only_about_the_user_s_code, HOST_ONLY) {
+  MirroredArray *x = NULL;
+  MirroredParloop *loop = own_loop("void element(double *x, double *sum, const void *none) {\n"
+                                   "  (void)none, *sum += ++*x;\n"
+                                   "#ifdef SLOPPY\n"
+                                   "  int spare;\n"
+                                   "#endif\n"
+                                   "}",
+                                   3, &x);
+  MirroredArray *sum = TEST_DOUBLES(0);
+  ASSERT_OK(mirrored_parloop_add_global(loop, sum, MIRRORED_INC));
+  ASSERT_OK(mirrored_parloop_add_unused(loop));
+  ASSERT_OK(mirrored_parloop_set_flags(loop, MIRRORED_LANGUAGE_C, "-Wall -Wextra -Werror"));
+  ASSERT_OK(mirrored_parloop_run(loop));
+  ASSERT_VALUES(sum, 3);
+  ASSERT_OK(mirrored_parloop_define(loop, "SLOPPY", ""));
+  ASSERT_FAILS(MIRRORED_ERROR_COMPILE, mirrored_parloop_run(loop),
+               "the source of element:4:", "spare");
+}
+
 TEST(flags_reach_no_shell, HOST_ONLY) {
   ck_assert_int_eq(chdir(test_folder()), 0);
   MirroredArray *x = NULL;

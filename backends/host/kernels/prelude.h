@@ -10,6 +10,22 @@
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wpointer-sign"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
+/* The warnings that a user's flags ask for are meant for the user's code. */
+#define MIRRORED_PRAGMA(words) _Pragma(#words)
+#define MIRRORED_IGNORE(warning) MIRRORED_PRAGMA(GCC diagnostic ignored warning)
+#define MIRRORED_WARNINGS_ON MIRRORED_PRAGMA(GCC diagnostic pop)
+#define MIRRORED_WARNINGS_OFF           \
+  MIRRORED_PRAGMA(GCC diagnostic push)  \
+  MIRRORED_IGNORE("-Wtype-limits")      \
+  MIRRORED_IGNORE("-Wunused-function")  \
+  MIRRORED_IGNORE("-Wunused-parameter") \
+  MIRRORED_IGNORE("-Wunused-variable")  \
+  MIRRORED_IGNORE("-Wunused-but-set-variable")
+MIRRORED_WARNINGS_OFF
 
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_GLOBAL
@@ -31,7 +47,6 @@
 #define MIRRORED_PREFETCH(address) __builtin_prefetch(address)
 
 #ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"
 #define MIRRORED_INLINE __attribute__((always_inline))
 #define MIRRORED_UNROLL _Pragma("unroll")
 #define MIRRORED_ROLLED _Pragma("nounroll")
