@@ -24,18 +24,8 @@ MARK = re.compile(r" *<!-- (file|from|not run): (\S.*?) --> *")
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 
 # So that a page's plain `mpiexec -n 3` works as root, on few cores, and with no network.
-MPI_SETTINGS = {
-    "HWLOC_PLUGINS_BLACKLIST": "hwloc_opencl",
-    "MPIEXEC_TIMEOUT": "300",
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-}
+OPEN_MPI = (ROOT / "scripts/lib/open_mpi.env").read_text(encoding="utf-8")
+MPI_SETTINGS = dict(re.findall(r"^(\w+)=(.*)", OPEN_MPI, re.MULTILINE), MPIEXEC_TIMEOUT="300")
 
 
 class PageError(Exception):

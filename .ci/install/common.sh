@@ -11,13 +11,13 @@ if [[ -n ${PREFIX-} ]]; then
 fi
 export CFLAGS='-Wall -Wextra -Werror' CXXFLAGS='-Wall -Wextra -Werror' FFLAGS='-Wall -Wextra -Werror'
 
-# Open MPI: as root, on few cores, and with no search for networks or devices.
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
-export HWLOC_PLUGINS_BLACKLIST=hwloc_opencl
+set -a
+# shellcheck source=scripts/lib/open_mpi.env
+source "$ROOT/scripts/lib/open_mpi.env"
+set +a
 
 on_two_ranks() {
-  timeout 120 mpiexec --oversubscribe -n 2 "$@"
+  timeout 120 mpiexec -n 2 "$@"
 }
 
 # copy_sources FOLDER: the files of this tree as they are now, but for those that Git ignores.

@@ -110,7 +110,6 @@ def execute(run: Run, directory: Path, scratch: str) -> tuple[int, int]:
     variables = {
         **MPI_SETTINGS,
         "FORMS_FOLDER": scratch,  # generated sources last for one run of the script
-        "OMPI_MCA_hwloc_base_binding_policy": "none",
         "OPENBLAS_NUM_THREADS": "1",
         **os.environ,
         **run.variables,

@@ -11,17 +11,12 @@ from pathlib import Path
 DEVICE = os.environ.get("TEST_DEVICE", "host")
 ON_CUDA_DOUBLE = DEVICE.startswith("cuda") and os.environ.get("TEST_CUDA_DRIVER") != "real"
 
+OPEN_MPI = (Path(__file__).resolve().parents[2] / "scripts/lib/open_mpi.env").read_text("utf-8")
 UNDER_MPIEXEC = {
+    **dict(re.findall(r"^(\w+)=(.*)", OPEN_MPI, re.M)),
     "MPIEXEC_TIMEOUT": "120",
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_btl": "self,vader",  # no probing for networks
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_orte_execute_quiet": "1",  # no notice of its own after a failure
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
 
 # Open MPI 5 prints this after a failure even when it is told to be quiet.

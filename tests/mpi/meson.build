@@ -20,17 +20,8 @@ mpi_tests = executable(
   link_args: '-Wl,--wrap=_ck_assert_failed',
 )
 
-mpi_variables = compile_once + {
-  # Open MPI: more ranks than cores, also as root in a container, and only on this node.
-  'OMPI_ALLOW_RUN_AS_ROOT': '1',
-  'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
-  'OMPI_MCA_btl': 'self,vader',
-  'OMPI_MCA_btl_vader_single_copy_mechanism': 'none',
-  'OMPI_MCA_hwloc_base_binding_policy': 'none',
-  'OMPI_MCA_mpi_yield_when_idle': '1',
-  'OMPI_MCA_pml': 'ob1',
-  'OMPI_MCA_rmaps_base_oversubscribe': '1',
-  'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
+open_mpi = import('keyval').load(files('../../scripts/lib/open_mpi.env'))
+mpi_variables = compile_once + open_mpi + {
   'OMP_WAIT_POLICY': 'passive',
   'ASAN_OPTIONS': 'allocator_may_return_null=1:intercept_tls_get_addr=0', # see support/main.c
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
