@@ -197,6 +197,7 @@ static void write_entry(const Rewriter *rewriter) {
   text_line(text, "__attribute__((visibility(\"default\"), flatten)) void mirrored_run(");
   text_line(text, "    const MirroredShare *mirrored_share, void *const *mirrored_arguments, "
                   "void *mirrored_user) {");
+  text_line(text, "(void)mirrored_arguments, (void)mirrored_user;");
   if (!rewriter->takes_share)
     text_line(text, "if (mirrored_share->first[0] || mirrored_share->first[1] || "
                     "mirrored_share->first[2]) return;");

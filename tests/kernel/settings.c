@@ -99,6 +99,13 @@ TEST(warnings_that_flags_ask_for_are_only_about_the_user_s_code, HOST_ONLY) {
                "the source of element:4:", "spare");
 }
 
+TEST(the_call_of_an_own_kernel_gives_no_warning, HOST_ONLY) {
+  MirroredKernel *kernel = own_empty("idle");
+  ASSERT_OK(mirrored_kernel_set_source(kernel, MIRRORED_LANGUAGE_C, "void idle(void) {}"));
+  ASSERT_OK(mirrored_kernel_set_flags(kernel, MIRRORED_LANGUAGE_C, "-Wall -Wextra -Werror"));
+  ASSERT_OK(own_run(kernel, 1));
+}
+
 TEST(flags_reach_no_shell, HOST_ONLY) {
   ck_assert_int_eq(chdir(test_folder()), 0);
   MirroredArray *x = NULL;
