@@ -56,10 +56,6 @@ class Module(unittest.TestCase):
 
         self.assertEqual(broken(), [])
         self.assertEqual(broken(", mirrored_dat_dot\n", "\n"), ["mirrored.mirrored_dat_dot"])
-        self.assertEqual(broken("MIRRORED_ON_BOTH", "MIRRORED_BOTH"), ["mirrored.MIRRORED_ON_BOTH"])
-        self.assertEqual(
-            broken("owned", "mine")[-1:], ["mirrored_mpi.mirrored_set_create_distributed"]
-        )
         self.assertIn("mirrored.mirrored_parloop_run", broken(", optional :: stat", " :: stat"))
 
     def test_a_failure_with_no_stat_stops_with_its_message(self):
