@@ -45,6 +45,7 @@ backend_args = []
 if opencl_dep.found()
   backend_sources += files(
     'opencl/clock.c',
+    'opencl/dealer.c',
     'opencl/dialect.c',
     'opencl/discovery.c',
     'opencl/errors.c',
@@ -55,7 +56,10 @@ if opencl_dep.found()
     'opencl/queue.c',
   )
   backend_texts += {
-    'opencl_prelude_text': files('opencl/kernels/prelude.cl', 'opencl/kernels/math.cl') + stdint_text,
+    'opencl_prelude_text': (
+      files('opencl/kernels/prelude.cl', 'opencl/kernels/dealer.cl', 'opencl/kernels/math.cl')
+      + stdint_text
+    ),
     'opencl_own_text': files('opencl/kernels/own.cl'),
     'opencl_complex_text': complex_text + files('opencl/kernels/complex.cl'),
   }

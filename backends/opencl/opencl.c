@@ -56,7 +56,8 @@ static MirroredStatus set_up(OpenCL *opencl, const Options *options, void *queue
   TRY(opencl_read_properties(opencl));
   opencl->base.properties.times_queue = is_profiled(opencl->compute);
   TRY(create_copy_queue(opencl, profiling));
-  return opencl_choose_buffers(opencl, options->zero_copy);
+  TRY(opencl_choose_buffers(opencl, options->zero_copy));
+  return opencl_make_dealer(opencl);
 }
 
 static void close_opencl(Device *device) {
@@ -66,6 +67,7 @@ static void close_opencl(Device *device) {
   opencl_leave_clblast(opencl);
 #endif
   opencl_free_clock(opencl);
+  if (opencl->dealer) clReleaseMemObject(opencl->dealer);
   if (opencl->copies) clReleaseCommandQueue(opencl->copies);
   if (opencl->compute) clReleaseCommandQueue(opencl->compute);
   if (opencl->context) clReleaseContext(opencl->context);

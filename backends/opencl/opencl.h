@@ -24,6 +24,7 @@ typedef struct OpenCL {
   bool has_ptx_atomics;     /* NVIDIA's instructions that add floats and doubles */
   cl_command_queue ticks;   /* these two are clock.c's, and NULL until it needs them */
   cl_mem dial;
+  cl_mem dealer; /* dealer.c's, or NULL */
   BufferSource buffers;
   void *(CL_API_CALL *svm_allocate)(cl_context, cl_bitfield, size_t, cl_uint);
   void(CL_API_CALL *svm_free)(cl_context, void *);
@@ -81,6 +82,10 @@ void opencl_free_clock(const OpenCL *opencl);
  * second of these. */
 MirroredStatus opencl_multiply(Device *device, const Product *product, Fence **done);
 void opencl_leave_clblast(const OpenCL *opencl);
+
+/* dealer.c: a device may get none. The options are for compiling generated kernels. */
+MirroredStatus opencl_make_dealer(OpenCL *opencl);
+const char *opencl_dealer_options(const OpenCL *opencl);
 
 /* dialect.c */
 extern const Dialect opencl_dialect;

@@ -14,6 +14,7 @@ struct Kernel {
   size_t releases;
   void *buffers[LAUNCH_MAX_BUFFERS];
   uint64_t words[LAUNCH_MAX_WORDS];
+  cl_mem dealer;
 };
 
 struct Program {
@@ -34,7 +35,8 @@ MirroredStatus opencl_describe_compiler(Device *device, Text *description) {
   clGetDeviceInfo(opencl->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
   clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
   const char *extra = getenv("POCL_EXTRA_BUILD_FLAGS");
-  text_printf(description, "%s\n%s %s\n", version, build_options, extra ? extra : "");
+  text_printf(description, "%s\n%s%s %s\n", version, build_options, opencl_dealer_options(opencl),
+              extra ? extra : "");
   return MIRRORED_OK;
 }
 
@@ -108,6 +110,7 @@ MirroredStatus opencl_compile(Device *device, const Source *source, Text *binary
   text_printf(&options, "%s%s", source->flags,
               strstr(source->flags, "-cl-std=") ? "" : build_options);
   if (opencl->has_ptx_atomics) text_add(&options, " -DMIRRORED_PTX_ATOMICS");
+  if (!source->is_own) text_add(&options, opencl_dealer_options(opencl));
   MirroredStatus status = build_source(opencl, source->text, &options, program);
   text_free(&options);
   TRY(status);
@@ -170,6 +173,12 @@ static MirroredStatus set_arguments(OpenCL *opencl, Kernel *kernel, const Launch
   if (!remembers || memcmp(kernel->words, launch->words, bytes) != 0) {
     memcpy(kernel->words, launch->words, bytes);
     TRY(opencl_check(clSetKernelArg(kernel->handle, index, bytes, launch->words),
+                     "clSetKernelArg"));
+  }
+  cl_mem dealer = launch->groups > 1 ? opencl->dealer : NULL;
+  if (opencl->dealer && (!remembers || kernel->dealer != dealer)) {
+    kernel->dealer = dealer;
+    TRY(opencl_check(clSetKernelArg(kernel->handle, index + 1, sizeof(cl_mem), &dealer),
                      "clSetKernelArg"));
   }
   kernel->remembers = true;

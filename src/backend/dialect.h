@@ -34,7 +34,8 @@
  *     Atomic compare-and-swap, which returns what it found, and atomic addition.
  *
  * A dialect that has them also defines mirrored_add_real(p, value), an atomic addition of floats or
- * doubles; MIRRORED_PREFETCH(address), a hint that takes any address; MIRRORED_QUICK_EXP2(x) and
+ * doubles; MIRRORED_ENTER(group_size), the statements that start each kernel;
+ * MIRRORED_PREFETCH(address), a hint that takes any address; MIRRORED_QUICK_EXP2(x) and
  * MIRRORED_QUICK_SQRT(x), for floats, within 2 ulp and with no subnormal numbers; and a faster
  * MIRRORED_GROUP_REDUCE than that of launch/kernels/common.h.
  *

@@ -27,6 +27,7 @@ static void open_kernel(Text *text, const Frame *frame, const char *name, size_t
   for (size_t i = 0; i < frame->operands; i++)
     text_printf(text, "%sMIRRORED_BUFFER(%zu)", i % 4 ? " " : "\n    ", i);
   text_line(text, ") {");
+  text_line(text, "MIRRORED_ENTER(%zu)", group_size);
 }
 
 void source_open_run(ProgramSource *source, const Frame *frame, size_t group_size) {

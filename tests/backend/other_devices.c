@@ -138,6 +138,27 @@ TEST_LOOP(every_event_is_released, DRIVER_ONLY, 2) {
   ck_assert_int_eq(shim.events, 0);
 }
 
+/* The cores draw the groups from shares, which may be uneven, and more than the cores or groups. */
+TEST_LOOP(every_group_runs_once_however_many_cores_there_are, DRIVER_ONLY, 3) {
+  enum { GROUP_ELEMENTS = 8192, MOST_GROUPS = 32 };
+  shim.compute_units = (cl_uint[]){2, 3, 7}[_i];
+  const size_t count = (size_t)GROUP_ELEMENTS * MOST_GROUPS;
+  MirroredArray *x = test_array(MIRRORED_FLOAT64, count, NULL);
+  MirroredArray *ones = test_array(MIRRORED_FLOAT64, count, NULL);
+  ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(1), ones));
+  for (size_t rows = count; rows >= GROUP_ELEMENTS; rows /= 2)
+    ASSERT_OK(mirrored_array_axpy(mirrored_scalar_real(1), test_view(ones, 0, rows),
+                                  test_view(x, 0, rows)));
+  MirroredPointer sums;
+  ASSERT_OK(mirrored_array_acquire(x, MIRRORED_HOST, MIRRORED_READ, &sums));
+  for (size_t i = 0; i < count; i++) {
+    double expected = 0;
+    for (size_t rows = count; rows >= GROUP_ELEMENTS && i < rows; rows /= 2) expected++;
+    if (((const double *)sums.read)[i] != expected) ck_abort_msg("element %zu is wrong", i);
+  }
+  ASSERT_OK(mirrored_pointer_release(&sums));
+}
+
 /* ---- Failures ---- */
 
 TEST(a_copy_that_the_driver_refuses_changes_nothing, DRIVER_ONLY) {

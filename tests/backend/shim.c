@@ -26,6 +26,8 @@ WRAP(cl_int, clGetDeviceInfo, cl_device_id device, cl_device_info which, size_t 
   if (which == CL_DEVICE_HOST_UNIFIED_MEMORY &&
       (shim.type == CL_DEVICE_TYPE_GPU || shim.caches_host_memory))
     *(cl_bool *)value = CL_FALSE;
+  if (which == CL_DEVICE_MAX_COMPUTE_UNITS && shim.compute_units)
+    *(cl_uint *)value = shim.compute_units;
   if (which == CL_DEVICE_VERSION && shim.version) snprintf(value, room, "%s", shim.version);
   if (which == CL_DEVICE_DOUBLE_FP_CONFIG && shim.no_float64) *(cl_device_fp_config *)value = 0;
   if (which == CL_DEVICE_EXTENSIONS && shim.no_float64) {

@@ -11,6 +11,7 @@ typedef struct {
   bool no_float64;
   bool caches_host_memory; /* keeps a buffer over host memory elsewhere until it is mapped */
   cl_device_type type;     /* if not 0; a GPU also has memory of its own */
+  cl_uint compute_units;   /* if not 0 */
   const char *version;     /* if not NULL */
 
   /* If not 0, what these calls return instead of doing their work. */

@@ -1,4 +1,4 @@
-/* OpenCL's dialect: see backend/dialect.h. math.cl follows this file. */
+/* OpenCL's dialect: see backend/dialect.h. dealer.cl and math.cl follow this file. */
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -48,7 +48,8 @@ typedef signed char mirrored_int8;
 
 #define MIRRORED_KERNEL(name, group_size, buffers)                                                 \
   __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void name(                      \
-      buffers MirroredWords mirrored_words)
+      buffers MIRRORED_LAST_PARAMETERS)
+#define MIRRORED_LAST_PARAMETERS MirroredWords mirrored_words
 #define MIRRORED_BUFFER(i) __global char *mirrored_buffer##i,
 #define MIRRORED_BASE(i) mirrored_buffer##i
 #define MIRRORED_WORD(i) mirrored_words.word[i]

@@ -1,5 +1,9 @@
 /* What every generated program may use, in any dialect. */
 
+#ifndef MIRRORED_ENTER
+#define MIRRORED_ENTER(group_size)
+#endif
+
 /* In a kernel: operand i as a pointer to T, and word k of the launch. */
 #define MIRRORED_OPERAND(T, i) ((MIRRORED_GLOBAL T *)(MIRRORED_BASE(i) + MIRRORED_WORD(i)))
 #define MIRRORED_PARAMETER(k) MIRRORED_WORD(MIRRORED_OPERANDS + (k))
