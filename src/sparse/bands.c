@@ -104,8 +104,12 @@ static MirroredStatus make_table(const Origin *origin, const Cut *cut, Bands *ba
   TRY(origin_new_indices(origin, cut->count * BAND_FIELDS, &table));
   for (size_t i = 0, offsets = 0; i < cut->count; i++) {
     const Band *band = &cut->bands[i];
-    const size_t fields[BAND_FIELDS] = {band->kind, band->rows.begin, range_size(band->rows),
-                                        band->least_column, offsets};
+    const size_t fields[BAND_FIELDS] = {band->kind,
+                                        band->rows.begin,
+                                        range_size(band->rows),
+                                        csr_start(&origin->csr, band->rows.begin),
+                                        band->least_column,
+                                        offsets};
     for (size_t field = 0; field < BAND_FIELDS; field++)
       integers_set(table, i * BAND_FIELDS + field, fields[field]);
     if (band->kind == BAND_NARROW) offsets += entries_of(&origin->csr, band->rows);

@@ -13,7 +13,15 @@ typedef enum {
 } BandKind;
 
 /* The Indices of a band's row in the table. */
-enum { BAND_KIND, BAND_FIRST_ROW, BAND_ROWS, BAND_LEAST_COLUMN, BAND_FIRST_OFFSET, BAND_FIELDS };
+enum {
+  BAND_KIND,
+  BAND_FIRST_ROW,
+  BAND_ROWS,
+  BAND_FIRST_ENTRY,
+  BAND_LEAST_COLUMN,
+  BAND_FIRST_OFFSET,
+  BAND_FIELDS
+};
 
 /* A band that is not shifted ends once it has about so many entries, which stay in the cache. */
 enum { BAND_ENTRIES = 1024 };

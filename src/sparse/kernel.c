@@ -32,9 +32,11 @@ typedef struct {
 static const struct {
   const char *name;
   int value;
-} constants[] = {CONSTANT(BAND_NARROW),       CONSTANT(BAND_WIDE),   CONSTANT(BAND_KIND),
-                 CONSTANT(BAND_FIRST_ROW),    CONSTANT(BAND_ROWS),   CONSTANT(BAND_LEAST_COLUMN),
-                 CONSTANT(BAND_FIRST_OFFSET), CONSTANT(BAND_FIELDS), CONSTANT(BAND_ENTRIES)};
+} constants[] = {CONSTANT(BAND_NARROW),       CONSTANT(BAND_WIDE),
+                 CONSTANT(BAND_KIND),         CONSTANT(BAND_FIRST_ROW),
+                 CONSTANT(BAND_ROWS),         CONSTANT(BAND_LEAST_COLUMN),
+                 CONSTANT(BAND_FIRST_OFFSET), CONSTANT(BAND_FIRST_ENTRY),
+                 CONSTANT(BAND_FIELDS),       CONSTANT(BAND_ENTRIES)};
 
 static MirroredStatus generate(const void *bytes, ProgramSource *source) {
   const Recipe *recipe = bytes;

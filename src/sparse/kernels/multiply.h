@@ -74,9 +74,18 @@ if (is_transposed || reads_ghosts) {
 }
 
 /* The interior rows; see bands.h. */
-for (MIRRORED_GLOBAL Index *band = bands + from * BAND_FIELDS; band < bands + to * BAND_FIELDS;
-     band += BAND_FIELDS) {
-  const size_t top = band[BAND_FIRST_ROW], rows = band[BAND_ROWS], first_entry = starts[top];
+for (size_t number = from; number < to; number++) {
+  /* A shifted band reads one line of each list, so the processor sees no stream in them. */
+  MIRRORED_GLOBAL Index *later = bands + MIRRORED_MIN(number + 4, to - 1) * BAND_FIELDS;
+  MIRRORED_PREFETCH(starts + later[BAND_FIRST_ROW]);
+  MIRRORED_PREFETCH(turns + later[BAND_FIRST_ROW]);
+  if (later[BAND_KIND] != BAND_NARROW) {
+    MIRRORED_PREFETCH(indices + later[BAND_FIRST_ENTRY]);
+    MIRRORED_PREFETCH(indices + later[BAND_FIRST_ENTRY] + 8);
+  }
+  MIRRORED_GLOBAL Index *band = bands + number * BAND_FIELDS;
+  const size_t top = band[BAND_FIRST_ROW], rows = band[BAND_ROWS];
+  const size_t first_entry = band[BAND_FIRST_ENTRY];
   MIRRORED_GLOBAL Value *own = values + first_entry;
   MIRRORED_GLOBAL Index *columns = indices + first_entry;
   if (band[BAND_KIND] == BAND_NARROW) {
@@ -93,7 +102,7 @@ for (MIRRORED_GLOBAL Index *band = bands + from * BAND_FIELDS; band < bands + to
       EACH_OF_FOUR sum[q] = 0;
       MIRRORED_ROLLED
       for (size_t j = 0; j < length; j++) {
-        MIRRORED_PREFETCH(own + BAND_ENTRIES / 2 + 4 * j);
+        MIRRORED_PREFETCH(own + BAND_ENTRIES + 4 * j);
         EACH_OF_FOUR sum[q] += multiply(own[q * length + j], x[columns[j] + i + q]);
       }
       EACH_OF_FOUR STORE(top + i + q, sum[q]);
