@@ -46,7 +46,7 @@ static inline size_t order_at(const size_t *order, size_t turn) {
  * is far larger than the cache, so this also asks for a row that comes later. */
 static inline size_t table_row_of_turn(const Table *table, const size_t *order, size_t turn,
                                        size_t end) {
-  enum { AHEAD = 32 };
+  enum { AHEAD = 64 };
   if (!order) return turn;
   if (table->values && turn + AHEAD < end)
     __builtin_prefetch((const char *)table->values +

@@ -12,43 +12,47 @@ typedef struct {
   size_t unit_size;
   size_t space_starts[DERIVED_MAX_MAPS];
   uint64_t *taken; /* for each row of each space: the colours of this pass that store into it */
+  size_t *rows;    /* of one unit, as places in `taken` */
 } Painter;
 
-/* Gives the colours that the unit's rows have, and adds `colours` to them. */
-static inline uint64_t visit(const Painter *painter, size_t unit, uint64_t colours) {
+/* Lists the rows that the unit stores into, and gives their number. They are used twice, and an
+ * order may leap about tables that are far larger than the cache. */
+static size_t list_rows(const Painter *painter, size_t unit) {
   const Footprint *footprint = painter->footprint;
-  size_t first = unit * painter->unit_size;
-  size_t end = size_min(first + painter->unit_size, footprint->size);
-  uint64_t found = 0;
+  const size_t first = unit * painter->unit_size;
+  const size_t end = size_min(first + painter->unit_size, footprint->size);
+  size_t *restrict next = painter->rows;
   for (size_t i = 0; i < footprint->count; i++) {
     if (footprint->spaces[i] == NO_SPACE) continue;
     const Table table = footprint->tables[i];
-    uint64_t *taken = painter->taken + painter->space_starts[footprint->spaces[i]];
-    size_t columns = table.arity + (i == footprint->own_space);
+    const size_t start = painter->space_starts[footprint->spaces[i]];
+    const bool has_own_row = i == footprint->own_space;
     for (size_t turn = first; turn < end; turn++) {
-      size_t element = table_row_of_turn(&table, painter->order, turn, end);
-      for (size_t column = 0; column < columns; column++) {
-        size_t row = column < table.arity ? table_at(&table, element, column) : element;
-        found |= taken[row];
-        if (colours) taken[row] |= colours;
-      }
+      const size_t element = table_row_of_turn(&table, painter->order, turn, end);
+      for (size_t column = 0; column < table.arity; column++)
+        *next++ = start + table_at(&table, element, column);
+      if (has_own_row) *next++ = start + element;
     }
   }
-  return found;
+  return (size_t)(next - painter->rows);
 }
 
 /* True if every unit now has a colour. */
 static bool paint(const Painter *painter, size_t first_colour, size_t units, uint16_t *colours) {
+  uint64_t *const taken = painter->taken;
+  const size_t *const rows = painter->rows;
   bool is_complete = true;
   for (size_t unit = 0; unit < units; unit++) {
     if (colours[unit] != NO_COLOUR) continue;
-    uint64_t free_colours = ~visit(painter, unit, 0);
+    const size_t count = list_rows(painter, unit);
+    uint64_t free_colours = UINT64_MAX;
+    for (size_t i = 0; i < count; i++) free_colours &= ~taken[rows[i]];
     if (!free_colours) {
       is_complete = false;
       continue;
     }
     size_t colour = (size_t)__builtin_ctzll(free_colours);
-    visit(painter, unit, UINT64_C(1) << colour);
+    for (size_t i = 0; i < count; i++) taken[rows[i]] |= UINT64_C(1) << colour;
     colours[unit] = (uint16_t)(first_colour + colour);
   }
   return is_complete;
@@ -80,10 +84,11 @@ MirroredStatus colouring_find(const Footprint *footprint, const size_t *order, s
   size_t units = divide_up(footprint->size, unit_size);
   *colouring = (Colouring){.unit_size = unit_size, .units = units};
   Painter painter = {.footprint = footprint, .order = order, .unit_size = unit_size};
-  size_t rows = 0;
+  size_t rows = 0, element_rows = 1;
   for (size_t i = 0; i < footprint->count; i++) {
     painter.space_starts[i] = rows;
     if (footprint->spaces[i] == i) rows += footprint->tables[i].targets;
+    if (footprint->spaces[i] != NO_SPACE) element_rows += footprint->tables[i].arity;
   }
   if (!rows || units < 2) {
     colouring_merge(colouring, false);
@@ -91,9 +96,10 @@ MirroredStatus colouring_find(const Footprint *footprint, const size_t *order, s
   }
 
   painter.taken = new_zeros(rows, sizeof *painter.taken);
+  painter.rows = new_zeros(unit_size, element_rows * sizeof *painter.rows);
   uint16_t *colours = new_zeros(units, sizeof *colours);
   colouring->unit_order = new_zeros(units, sizeof *colouring->unit_order);
-  bool has_memory = painter.taken && colours && colouring->unit_order;
+  bool has_memory = painter.taken && painter.rows && colours && colouring->unit_order;
   if (has_memory) {
     for (size_t unit = 0; unit < units; unit++) colours[unit] = NO_COLOUR;
     for (size_t first = 0; first < MAX_COLOURS && !paint(&painter, first, units, colours);
@@ -103,6 +109,7 @@ MirroredStatus colouring_find(const Footprint *footprint, const size_t *order, s
   }
   if (!has_memory || colouring->phase_count == 1) colouring_merge(colouring, false);
   free(colours);
+  free(painter.rows);
   free(painter.taken);
   return has_memory ? MIRRORED_OK : FAIL_HOST_MEMORY("colouring a loop");
 }
