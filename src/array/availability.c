@@ -4,7 +4,15 @@
 
 #include "base/hash.h"
 
-enum { BOUNDARIES_PER_SET = 2 };
+enum { BOUNDARIES_PER_SET = 2, KEPT_NODES = 64, LARGEST_SLAB = 4096 };
+
+/* Nodes that were allocated one by one would lie among the driver's own small allocations, and slow
+ * down all of those. */
+struct Slab {
+  Slab *older;
+  size_t count, total; /* of its own nodes, and with those of the older slabs */
+  Boundary nodes[];
+};
 
 /* Into the boundaries before `at`, and the rest. */
 static void split(Boundary *tree, size_t at, Boundary **before, Boundary **rest) {
@@ -51,11 +59,31 @@ static void discard(Availability *availability, Boundary *tree) {
   if (!tree) return;
   discard(availability, tree->left);
   discard(availability, tree->right);
-  if (availability->spare_count < availability->spares_wanted) {
-    add_spare(availability, tree);
-  } else {
-    free(tree);
-  }
+  add_spare(availability, tree);
+}
+
+static void add_spares(Availability *availability, Slab *slab) {
+  for (size_t i = slab->count; i-- > 0;) add_spare(availability, &slab->nodes[i]);
+}
+
+static void free_newest_slab(Availability *availability) {
+  Slab *slab = availability->slabs;
+  availability->slabs = slab->older;
+  free(slab);
+}
+
+static bool can_spare_a_slab(const Availability *availability) {
+  const Slab *slab = availability->slabs;
+  return slab && slab->total - slab->count >= size_max(availability->spares_wanted, KEPT_NODES);
+}
+
+/* For an empty tree, whose nodes are all spare. */
+static void shrink(Availability *availability) {
+  if (!can_spare_a_slab(availability)) return;
+  while (can_spare_a_slab(availability)) free_newest_slab(availability);
+  availability->spares = NULL;
+  availability->spare_count = 0;
+  for (Slab *slab = availability->slabs; slab; slab = slab->older) add_spares(availability, slab);
 }
 
 void availability_init(Availability *availability, size_t bytes, State state) {
@@ -63,9 +91,8 @@ void availability_init(Availability *availability, size_t bytes, State state) {
 }
 
 void availability_free(Availability *availability) {
-  availability->spares_wanted = 0;
-  discard(availability, availability->root);
-  while (availability->spares) free(take_spare(availability, 0, 0));
+  while (availability->slabs) free_newest_slab(availability);
+  availability_init(availability, availability->bytes, availability->first);
 }
 
 Run availability_search(const Availability *availability, Range range) {
@@ -94,11 +121,14 @@ State availability_sides(const Availability *availability, Range range) {
 
 bool availability_reserve(Availability *availability, size_t calls) {
   availability->spares_wanted = size_max(availability->spares_wanted, calls * BOUNDARIES_PER_SET);
-  while (availability->spare_count < availability->spares_wanted) {
-    Boundary *boundary = malloc(sizeof *boundary);
-    if (!boundary) return false;
-    add_spare(availability, boundary);
-  }
+  if (availability->spare_count >= availability->spares_wanted) return true;
+  const size_t total = availability->slabs ? availability->slabs->total : 0;
+  const size_t count = size_max(availability->spares_wanted, size_min(total, LARGEST_SLAB));
+  Slab *slab = malloc(sizeof *slab + count * sizeof *slab->nodes);
+  if (!slab) return false;
+  *slab = (Slab){availability->slabs, count, total + count};
+  availability->slabs = slab;
+  add_spares(availability, slab);
   return true;
 }
 
@@ -124,4 +154,5 @@ void availability_set(Availability *availability, Range range, State state) {
   if (previous != state) before = join(before, take_spare(availability, range.begin, state));
   if (next != state) after = join(take_spare(availability, range.end, next), after);
   availability->root = join(before, after);
+  if (!availability->root) shrink(availability);
 }

@@ -23,10 +23,13 @@ typedef struct Boundary {
   State state;
 } Boundary;
 
+typedef struct Slab Slab;
+
 typedef struct {
   size_t bytes;
   State first; /* up to the first boundary */
   Boundary *root;
+  Slab *slabs; /* where the nodes are, the newest first */
   Boundary *spares;
   size_t spare_count, spares_wanted;
 } Availability;
