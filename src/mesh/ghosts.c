@@ -21,7 +21,7 @@ MirroredStatus mirrored_dat_mark_ghosts(MirroredDat *dat, bool fresh) {
   REQUIRE(dat);
   if (!dat->halo) return MIRRORED_OK;
   TRY(dat_status(dat, check_outside_assembly(dat->halo)));
-  halo_set_state(dat->halo, fresh, !fresh && halo_state(dat->halo).is_kept);
+  halo_mark(dat->halo, fresh);
   return MIRRORED_OK;
 }
 

@@ -89,6 +89,13 @@ void halo_set_state(Halo *halo, bool is_fresh, bool is_kept) {
   settle_and_unlock(halo);
 }
 
+void halo_mark(Halo *halo, bool is_fresh) {
+  lock_take(&halo->local.storage->lock);
+  halo->ghosts.is_fresh = is_fresh;
+  if (is_fresh) halo->ghosts.is_kept = false;
+  settle_and_unlock(halo);
+}
+
 void halo_keep_if_fresh(Halo *halo, bool is_kept) {
   lock_take(&halo->local.storage->lock);
   if (halo->ghosts.is_fresh) halo->ghosts.is_kept = is_kept;

@@ -38,6 +38,7 @@ static inline Span halo_ghost_span(const Halo *halo) {
 
 Ghosts halo_state(const Halo *halo);
 void halo_set_state(Halo *halo, bool is_fresh, bool is_kept);
+void halo_mark(Halo *halo, bool is_fresh); /* ghosts that were kept stay so, unless fresh */
 
 /* Whether ghosts that are fresh now keep their values if a write makes them stale. */
 void halo_keep_if_fresh(Halo *halo, bool is_kept);

@@ -79,9 +79,11 @@ static inline void copy_rows(bool packs, const RowList *list, size_t bytes, size
                              char *data, char *buffer) {
   const size_t *rows = list->rows;
   if (packs) {
+#pragma GCC unroll 4
     for (size_t i = 0, n = list->count; i < n; i++)
       memcpy(buffer + i * bytes, data + rows[i] * stride, bytes);
   } else {
+#pragma GCC unroll 4
     for (size_t i = 0, n = list->count; i < n; i++)
       memcpy(data + rows[i] * stride, buffer + i * bytes, bytes);
   }
