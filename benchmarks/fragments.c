@@ -44,7 +44,7 @@ static void compare(const char *resource, size_t count) {
   Side sides[] = {{.name = "all", .run = run, .state = &cases[0]},
                   {.name = "a tenth of them", .run = run, .state = &cases[1]}};
   run(&(Case){context, 2});
-  race(work.name, (Schedule){.rounds = 3, .timed_runs = 1}, sides, COUNT_OF(sides));
+  race(work.name, (Schedule){.rounds = 7, .timed_runs = 1}, sides, COUNT_OF(sides));
   report_time(work, &sides[0], &sides[1], 13);
   mirrored_context_destroy(context);
 }

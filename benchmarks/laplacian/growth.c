@@ -31,7 +31,7 @@ static void compare(Work work, const Case cases[SIZES]) {
   set_ups[USUAL].action = action_create(context, &cases[USUAL].grid);
   action_run(&set_ups[USUAL].action); /* compiles */
   race(label("%s, %s, set-up", work.name, work.device).text,
-       (Schedule){.rounds = 3, .timed_runs = 1}, first_runs, SIZES);
+       (Schedule){.rounds = 5, .timed_runs = 1}, first_runs, SIZES);
   race(label("%s, %s, run", work.name, work.device).text,
        (Schedule){.rounds = 7, .untimed_runs = 1, .timed_runs = 2}, runs, SIZES);
   for (int size = 0; size < SIZES; size++) {

@@ -44,8 +44,10 @@ static void compare(Work work, TinyKernel *kernel, double at_most) {
   prepare(&loop, context);
   Side sides[] = {{.name = "Mirrored", .run = run_loop, .state = &loop},
                   {.name = "raw OpenCL enqueue", .run = run_kernel, .state = kernel}};
-  race(work.device, (Schedule){.rounds = 15, .untimed_runs = 1, .timed_runs = 1}, sides,
-       COUNT_OF(sides));
+  /* A run's time varies threefold, as the driver's thread keeps up with it or sleeps less. */
+  race(work.device,
+       (Schedule){.rounds = at_most == NO_TARGET ? 5 : 25, .untimed_runs = 1, .timed_runs = 5},
+       sides, COUNT_OF(sides));
   report_time(work, &sides[0], &sides[1], at_most);
   report_allocations(work, &loop);
   tiny_loop_close(&loop);
