@@ -71,7 +71,7 @@ typedef struct {
   bool has_address_spaces;
   /* The prelude has MIRRORED_UNROLL_IF_SHORT(bound), to go before a user's loop. */
   bool needs_unroll_hints;
-  /* The prelude has MIRRORED_WARNINGS_ON and _OFF, to go around a user's code. */
+  /* The prelude has MIRRORED_WARNINGS_ON, to go before a user's code. */
   bool confines_warnings;
   /* The prelude has what C++ lacks of C: MIRRORED_LITERAL(type) for a compound literal,
    * mirrored_void_pointer, and MIRRORED_COMPLEX_double and _float for `double complex`. */

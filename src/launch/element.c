@@ -137,11 +137,13 @@ static void write_definition(const Element *element, const Unit *unit, const Var
   /* With the bare label, GCC's log would quote from any file that happens to have that name. */
   write_line_directive("the source of ", element->label, text);
   adapter_write(unit, variants, takers, element->unrolls, text);
-  if (unit->dialect->confines_warnings) text_add(text, "MIRRORED_WARNINGS_OFF");
 
   write_line_directive("the call of ", element->label, text);
   write_head(element, text);
   text_add(text, " {\n");
+  for (size_t i = 0; i < element->count; i++)
+    if (element->arguments[i].is_unused || element->arguments[i].name)
+      text_printf(text, "  (void)mirrored_values%zu;\n", i);
   const Token name = token_word(element->function);
   call_write(element, unit, kernel, constants_are_taken_by(unit, takers, &name), text);
   text_add(text, "}\n");

@@ -91,6 +91,7 @@ TEST(warnings_that_flags_ask_for_are_only_about_the_user_s_code, HOST_ONLY) {
   MirroredArray *sum = TEST_DOUBLES(0);
   ASSERT_OK(mirrored_parloop_add_global(loop, sum, MIRRORED_INC));
   ASSERT_OK(mirrored_parloop_add_unused(loop));
+  ASSERT_OK(mirrored_parloop_add_constant(loop, "idle", TEST_DOUBLES(1)));
   ASSERT_OK(mirrored_parloop_set_flags(loop, MIRRORED_LANGUAGE_C, "-Wall -Wextra -Werror"));
   ASSERT_OK(mirrored_parloop_run(loop));
   ASSERT_VALUES(sum, 3);

@@ -15,17 +15,13 @@
 #endif
 
 /* The warnings that a user's flags ask for are meant for the user's code. */
-#define MIRRORED_PRAGMA(words) _Pragma(#words)
-#define MIRRORED_IGNORE(warning) MIRRORED_PRAGMA(GCC diagnostic ignored warning)
-#define MIRRORED_WARNINGS_ON MIRRORED_PRAGMA(GCC diagnostic pop)
-#define MIRRORED_WARNINGS_OFF           \
-  MIRRORED_PRAGMA(GCC diagnostic push)  \
-  MIRRORED_IGNORE("-Wtype-limits")      \
-  MIRRORED_IGNORE("-Wunused-function")  \
-  MIRRORED_IGNORE("-Wunused-parameter") \
-  MIRRORED_IGNORE("-Wunused-variable")  \
-  MIRRORED_IGNORE("-Wunused-but-set-variable")
-MIRRORED_WARNINGS_OFF
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#define MIRRORED_WARNINGS_ON _Pragma("GCC diagnostic pop")
 
 #define MIRRORED_FUNCTION static inline __attribute__((always_inline))
 #define MIRRORED_GLOBAL
