@@ -114,19 +114,25 @@ static MirroredStatus share_message(const MirroredSet *set, const Terms *all, Mi
   Head *head = message;
   head->has_failed = status != MIRRORED_OK;
   head->shape = all->shape;
-  TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
-             transport->combine(transport, message, (char *)message + bytes, bytes,
-                                combine_messages, all, set->is_deterministic)));
+  TRY(transport->combine(transport, message, (char *)message + bytes, bytes, combine_messages, all,
+                         set->is_deterministic));
   if (head->has_failed) return vote_share_failure(transport, status);
   return head->is_mismatched ? vote_fail_mismatch() : MIRRORED_OK;
 }
 
+static MirroredStatus share_terms(const MirroredSet *set, const Terms *all, bool accumulates,
+                                  MirroredStatus status, char *message, size_t bytes) {
+  TRY(share_message(set, all, status, message, bytes));
+  return read_message(set->context, all, accumulates, message);
+}
+
+/* The results are written inside the scope, so that the summary gives no advice on their copies. */
 static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool accumulates,
                                 MirroredStatus status, char *message, size_t bytes) {
   memset(message, 0, bytes);
   if (status == MIRRORED_OK) status = write_message(set->context, all, message);
-  TRY(share_message(set, all, status, message, bytes));
-  return read_message(set->context, all, accumulates, message);
+  return TRACED(COLLECTIVE, "reduction over the ranks", NULL,
+                share_terms(set, all, accumulates, status, message, bytes));
 }
 
 static MirroredStatus reduce_terms(const MirroredSet *set, const Terms *all, bool accumulates,
@@ -141,8 +147,9 @@ static MirroredStatus reduce_terms(const MirroredSet *set, const Terms *all, boo
   char *large = malloc(2 * bytes);
   if (!large && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
   memset(small, 0, STACK_BYTES);
-  status = share_message(set, &(Terms){.shape = all->shape}, status, small,
-                         size_max(ALIGNMENT, all->first_bytes));
+  status = TRACED(COLLECTIVE, "agreement of the ranks", NULL,
+                  share_message(set, &(Terms){.shape = all->shape}, status, small,
+                                size_max(ALIGNMENT, all->first_bytes)));
   if (status == MIRRORED_OK && large)
     status = reduce_in(set, all, accumulates, status, large, bytes);
   free(large);
