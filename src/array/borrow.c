@@ -56,11 +56,7 @@ static MirroredStatus adopt_device(MirroredArray *array, void *buffer, size_t of
   TRY(adopt(storage, MIRRORED_DEVICE, FOREIGN_DEVICE, buffer, offset));
   storage->availability.first = storage->one_buffer ? STATE_BOTH : valid;
 
-  Stamp stamp = {0};
-  TRY(executor_mark(executor, &stamp));
-  block_stamp(storage_block(storage, MIRRORED_DEVICE), stamp);
-  stamp_clear(executor, &stamp);
-  return MIRRORED_OK;
+  return block_stamp_now(storage_block(storage, MIRRORED_DEVICE), executor);
 }
 
 static MirroredStatus keep_if_adopted(MirroredArray **array, MirroredStatus status,

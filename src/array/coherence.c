@@ -1,17 +1,10 @@
+/* Bringing a side up to date, and waiting until it is. */
 #include "array/coherence.h"
 
 #include "array/ban.h"
 #include "array/history.h"
 #include "array/residents.h"
 #include "base/trace.h"
-
-/* Reserves one change of state now, and one for each hold's commit. */
-static MirroredStatus reserve(Storage *storage, Range range) {
-  if (ranges_equal(range, storage_range(storage)) ||
-      availability_reserve(&storage->availability, storage->hold_count + 1))
-    return MIRRORED_OK;
-  return FAIL_HOST_MEMORY("the availability of a range");
-}
 
 MirroredStatus coherence_allocate(Storage *storage, MirroredSide side) {
   bool is_apart = side == MIRRORED_DEVICE && !storage->one_buffer;
@@ -120,7 +113,7 @@ static MirroredStatus refresh_runs(Storage *storage, MirroredSide side, Range ra
     if (waits && ++runs % RUNS_BETWEEN_WAITS == 0) wait_for_host(storage);
     run = availability_run(&storage->availability, range);
     if (run.state & skip) continue;
-    TRY(reserve(storage, run.range));
+    TRY(coherence_reserve(storage, run.range));
     TRY(run.state & STATE_ZERO ? fill_zeros(storage, side, run.range)
                                : copy_to(storage, side, run.range));
     availability_set(&storage->availability, run.range, run.state | storage_sides(storage, side));
@@ -135,23 +128,11 @@ static MirroredStatus refresh(Storage *storage, const Hold *hold, State skip, bo
   return status;
 }
 
-/* Only an eviction can meet a window that writes, whose changes are not the application's. */
-static MirroredStatus check_guard(Storage *storage, const Hold *hold) {
-  if (!storage->is_guarded) return MIRRORED_OK;
-  for (size_t i = 0; i < storage->hold_count; i++) {
-    const Hold *other = &storage->holds[i];
-    if (other->standing == STANDING_WINDOW && other->ticket != hold->ticket && hold_writes(other) &&
-        ranges_overlap(other->range, hold->range))
-      return MIRRORED_OK;
-  }
-  return guard_check(storage, hold->range);
-}
-
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
   if (range_is_empty(hold->range)) return MIRRORED_OK;
   bool reads = hold->access != MIRRORED_WRITE;
   if (reads && ban_covers(storage)) TRY(ban_check(storage, hold->range, hold->side));
-  TRY(check_guard(storage, hold));
+  TRY(guard_check(storage, hold));
   TRY(coherence_allocate(storage, hold->side));
   if (hold->side == MIRRORED_HOST) wait_for_host(storage); /* before filling in zeros */
   TRY(refresh(storage, hold, reads ? hold->side : STATE_BOTH | STATE_ZERO,
@@ -163,12 +144,12 @@ MirroredStatus coherence_prepare(Storage *storage, const Hold *hold) {
   }
   if (reads) TRY(check_not_lost(storage, hold->range));
   if (storage->history && reads) history_note_read(storage, hold);
-  return hold_writes(hold) ? reserve(storage, hold->range) : MIRRORED_OK;
+  return hold_writes(hold) ? coherence_reserve(storage, hold->range) : MIRRORED_OK;
 }
 
 MirroredStatus coherence_prefetch(Storage *storage, const Hold *hold) {
   if (availability_sides(&storage->availability, hold->range) & hold->side) return MIRRORED_OK;
-  TRY(check_guard(storage, hold));
+  TRY(guard_check(storage, hold));
   TRY(coherence_allocate(storage, hold->side));
   return refresh(storage, hold, hold->side | STATE_ZERO, false);
 }
@@ -184,113 +165,10 @@ MirroredStatus coherence_deliver(Storage *storage, MirroredSide side, Range rang
   return check_not_lost(storage, range);
 }
 
-/* ---- Writes ---- */
-
-static void set_state(Storage *storage, Range range, State state) {
-  if (storage->is_guarded) guard_poison(storage, range, STATE_BOTH & ~state);
-  availability_set(&storage->availability, range, state);
-}
-
-/* What is lost is one range, so new values in its middle do not count. */
-static void recover(Storage *storage, Range range) {
-  Range *lost = &storage->lost;
-  if (!ranges_overlap(*lost, range)) return;
-  if (range.begin <= lost->begin) {
-    lost->begin = range.end;
-  } else if (range.end >= lost->end) {
-    lost->end = range.begin;
-  }
-  if (lost->begin >= lost->end) *lost = (Range){0};
-}
-
-static void overwrite(Storage *storage, const Hold *hold, State state) {
-  Range range = hold->range;
-  storage_note_write(storage, hold);
-  if (range_is_empty(range)) return;
-  if (storage->history) history_note_write(storage, hold);
-  set_state(storage, range, state);
-  recover(storage, range);
-}
-
-void coherence_commit(Storage *storage, const Hold *hold) {
-  overwrite(storage, hold, storage_sides(storage, hold->side));
-}
-
 /* In this order, since another eviction may come during the wait. */
 MirroredStatus coherence_take_over(Storage *storage, const Hold *hold) {
-  TRY(reserve(storage, hold->range));
+  TRY(coherence_reserve(storage, hold->range));
   coherence_commit(storage, hold);
   wait_for_host(storage);
-  return reserve(storage, hold->range);
-}
-
-void coherence_stamp(Storage *storage, const Hold *hold, Stamp stamp) {
-  if (!stamp.fence || range_is_empty(hold->range)) return;
-  block_stamp(storage_block(storage, hold->side), stamp);
-  if (storage->one_buffer && hold_writes(hold))
-    storage->arriving = ranges_hull(storage->arriving, hold->range);
-}
-
-MirroredStatus coherence_zero(Storage *storage, const Hold *hold) {
-  TRY(check_guard(storage, hold));
-  TRY(reserve(storage, hold->range));
-  overwrite(storage, hold, STATE_ZERO);
-  return MIRRORED_OK;
-}
-
-void coherence_discard(Storage *storage, Range range) {
-  if (storage->lease) return;
-  if (storage->history) history_note_discard(storage, range);
-  Run run = availability_run(&storage->availability, range);
-  if (ranges_equal(run.range, range) && (run.state & STATE_ZERO)) return;
-  if (!availability_reserve(&storage->availability, storage->hold_count + 1)) return;
-  set_state(storage, range, STATE_ZERO);
-  recover(storage, range);
-}
-
-/* Marks range as stale on side, wherever the values are known without it. */
-static MirroredStatus forget(Storage *storage, MirroredSide side, Range range) {
-  for (Run run; !range_is_empty(range); range.begin = run.range.end) {
-    run = availability_run(&storage->availability, range);
-    State rest = run.state & ~storage_sides(storage, side);
-    if (!rest || rest == run.state) continue;
-    TRY(reserve(storage, run.range));
-    set_state(storage, run.range, rest);
-    if (storage->history) history_note_drop(storage, side, run.range);
-  }
-  return MIRRORED_OK;
-}
-
-bool coherence_abandon(Storage *storage, const Hold *hold) {
-  storage_note_write(storage, hold);
-  (void)forget(storage, hold->side, hold->range);
-  bool has_lost = false;
-  for (Range rest = hold->range; !range_is_empty(rest);) {
-    Run run = availability_run(&storage->availability, rest);
-    rest.begin = run.range.end;
-    if (!(run.state & hold->side)) continue;
-    storage->lost = ranges_hull(storage->lost, run.range);
-    has_lost = true;
-  }
-  return has_lost;
-}
-
-MirroredStatus coherence_move(Storage *storage, const Hold *hold) {
-  TRY(check_guard(storage, hold));
-  TRY(coherence_prefetch(storage, hold));
-  return forget(storage, side_other(hold->side), hold->range);
-}
-
-/* With no memory to split a range, all of the storage can still be given one state. */
-void coherence_keep_only(Storage *storage, MirroredSide side, Range range) {
-  State state = storage_sides(storage, side);
-  Run run = availability_run(&storage->availability, range);
-  if (ranges_equal(run.range, range) && run.state == state) return;
-  if (reserve(storage, range) != MIRRORED_OK) {
-    range = storage_range(storage);
-    if (storage->hold_count > 1 || !(availability_sides(&storage->availability, range) & side))
-      return;
-  }
-  set_state(storage, range, state);
-  if (storage->history && !storage->one_buffer) history_note_drop(storage, side_other(side), range);
+  return coherence_reserve(storage, hold->range);
 }

@@ -18,6 +18,9 @@ MirroredStatus storage_run_step(Storage *storage, Hold hold, Step step);
  * queue on the device. Unless the hold is for WRITE, that side gets the current values. */
 MirroredStatus coherence_prepare(Storage *storage, const Hold *hold);
 
+/* Takes the memory for one change to the range's state now, and for each hold's commit. */
+MirroredStatus coherence_reserve(Storage *storage, Range range);
+
 /* After a prepared hold was written through: only its side has the range. Cannot fail. */
 void coherence_commit(Storage *storage, const Hold *hold);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "array/array.h"
+#include "array/hold.h"
 #include "array/lease.h"
 #include "base/pages.h"
 
@@ -87,7 +88,7 @@ MirroredStatus guard_watch(Storage *storage, MirroredSide side) {
   return MIRRORED_OK;
 }
 
-MirroredStatus guard_check(Storage *storage, Range range) {
+static MirroredStatus check_watched(Storage *storage, Range range) {
   for (size_t i = 0; i < COUNT_OF(both_sides); i++) {
     const char *shadow = storage->shadows[i];
     if (!shadow) continue;
@@ -101,6 +102,18 @@ MirroredStatus guard_check(Storage *storage, Range range) {
                          at, side_name(both_sides[i]));
   }
   return MIRRORED_OK;
+}
+
+/* Only an eviction can meet a window that writes, whose changes are not the application's. */
+MirroredStatus guard_check(Storage *storage, const Hold *hold) {
+  if (!storage->is_guarded) return MIRRORED_OK;
+  for (size_t i = 0; i < storage->hold_count; i++) {
+    const Hold *other = &storage->holds[i];
+    if (other->standing == STANDING_WINDOW && other->ticket != hold->ticket && hold_writes(other) &&
+        ranges_overlap(other->range, hold->range))
+      return MIRRORED_OK;
+  }
+  return check_watched(storage, hold->range);
 }
 
 void guard_open(Storage *storage, Range range) {

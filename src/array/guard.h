@@ -18,8 +18,8 @@ void guard_stop(Storage *storage, MirroredSide side);
 MirroredStatus guard_watch(Storage *storage, MirroredSide side);
 void guard_unwatch(Storage *storage, MirroredSide side);
 
-/* ARGUMENT, once, if watched bytes have changed. No writable pointer overlaps range. */
-MirroredStatus guard_check(Storage *storage, Range range);
+/* ARGUMENT, once, if watched bytes in the hold's range have changed. It takes any storage. */
+MirroredStatus guard_check(Storage *storage, const Hold *hold);
 
 /* Around the library's own use of range, on both sides. */
 void guard_open(Storage *storage, Range range);

@@ -18,11 +18,7 @@ static MirroredStatus follow_other_library(Storage *storage) {
   if (lease->home != MIRRORED_DEVICE || !storage->bytes) return MIRRORED_OK;
   Executor *executor = device_executor(storage);
   TRY(executor_order(executor, lease->queue, ORDER_AFTER));
-  Stamp stamp = {0};
-  TRY(executor_mark(executor, &stamp));
-  block_stamp(storage_block(storage, MIRRORED_DEVICE), stamp);
-  stamp_clear(executor, &stamp);
-  return MIRRORED_OK;
+  return block_stamp_now(storage_block(storage, MIRRORED_DEVICE), executor);
 }
 
 static MirroredStatus bring_home(Storage *storage, Range range) {

@@ -5,6 +5,7 @@ library_sources += files(
   'ban.c',
   'borrow.c',
   'coherence.c',
+  'commit.c',
   'explain.c',
   'ghosts.c',
   'guard.c',

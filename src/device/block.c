@@ -61,6 +61,14 @@ void block_stamp(Block *block, Stamp stamp) {
   block->work.serial = stamp.serial;
 }
 
+MirroredStatus block_stamp_now(Block *block, Executor *executor) {
+  Stamp stamp = {0};
+  TRY(executor_mark(executor, &stamp));
+  block_stamp(block, stamp);
+  stamp_clear(executor, &stamp);
+  return MIRRORED_OK;
+}
+
 MirroredStatus block_follow_copies(Block *block) {
   if (!block->copy || block->followed) return MIRRORED_OK;
   TRY(block->device->backend->follow(block->device, block->copy));

@@ -54,6 +54,9 @@ void block_destroy(Block *block);
 /* Notes work on the compute queue that uses the block. */
 void block_stamp(Block *block, Stamp stamp);
 
+/* Likewise for all that is on the executor's queue so far, the application's work included. */
+MirroredStatus block_stamp_now(Block *block, Executor *executor);
+
 /* Holds back later work on the compute queue until the block's copies are done. */
 MirroredStatus block_follow_copies(Block *block);
 

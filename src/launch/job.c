@@ -121,7 +121,7 @@ static MirroredStatus check_room(const Job *job) {
     lock_give(&storage->lock);
     if (!is_absent) continue;
     TRY(operand_status(&job->operands[i], residents_check_size(storage)));
-    more += size_min(storage->bytes, SIZE_MAX - more);
+    more = add_capped(more, storage->bytes);
   }
   return more ? residents_check_room(job->context, held, more) : MIRRORED_OK;
 }

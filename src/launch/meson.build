@@ -9,6 +9,7 @@ library_sources += files(
   'element.c',
   'estimate.c',
   'evaluate.c',
+  'flight.c',
   'job.c',
   'library.c',
   'locals.c',

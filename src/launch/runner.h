@@ -3,7 +3,10 @@
 #define LAUNCH_RUNNER_H
 
 #include "array/window.h"
+#include "base/trace.h"
 #include "launch/placement.h"
+
+#define STREAMED(call) TRACED(BLOCK, "a streamed block", NULL, call)
 
 /* A block from its first upload to its last download. */
 typedef struct {
@@ -41,5 +44,20 @@ MirroredStatus runner_run(Runner *runner);
 
 /* Returns outcome, unless that is OK and this fails. */
 MirroredStatus runner_end(Runner *runner, MirroredStatus outcome);
+
+static inline size_t runner_feed_count(const Runner *runner) {
+  return runner->course->pass->feed_count;
+}
+
+/* ---- flight.c: the three steps of a block ---- */
+
+/* Takes the block's memory, and starts its uploads. */
+MirroredStatus flight_take_off(const Runner *runner, Flight *flight, Range rows);
+
+/* Queues the block's work, and its downloads after that. */
+MirroredStatus flight_work(const Runner *runner, Flight *flight);
+
+/* Waits for the block, and frees its place, whatever fails. */
+MirroredStatus flight_land(Runner *runner, Flight *flight);
 
 #endif
