@@ -42,13 +42,6 @@ Child child_start_threads(const char *const *words) {
 Child child_start_ranks(const char *mpiexec, const char *program, int ranks) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);                /* each rank has one core */
   setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0); /* huge pages, as our arrays have */
-  setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 0);
-  setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 0);
-  setenv("OMPI_MCA_hwloc_base_use_hwthreads_as_cpus", "1", 0);
-  setenv("OMPI_MCA_pml", "ob1", 0); /* these three keep Open MPI off the network */
-  setenv("OMPI_MCA_btl", "^tcp,openib,ofi,uct", 0);
-  setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
-
   Label number = label("%d", ranks);
   Child child = child_start((const char *[]){mpiexec, "-n", number.text, program, NULL});
   if (child_read_number(&child) != ranks) fail("%s did not start on %d ranks", program, ranks);
