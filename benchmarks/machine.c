@@ -1,6 +1,9 @@
 /* The most that all the cores can do: bytes a second to and from memory, and flops in each
- * precision. Each is the best round of the best kernel, since noise only ever slows them. */
+ * precision. Each is the best round of the best kernel, since noise only ever slows them. Also the
+ * time that a line of the cache takes from one core to another. */
 #include <math.h>
+#include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "harness/binding.h"
@@ -150,6 +153,28 @@ static void measure_arithmetic(void) {
   report_peak("float64", flops_per_lane * VECTOR_BYTES / sizeof(double) / best_round(&sides[1]));
 }
 
+/* ---- A hop: two threads take turns to raise one counter ---- */
+
+static double hop(void *unused) {
+  (void)unused;
+  const size_t hops = scaled(20000);
+  atomic_size_t counter = 0;
+  const double start = now();
+#pragma omp parallel num_threads(2)
+  for (size_t turn = omp_get_thread_num(); turn < hops; turn += omp_get_num_threads()) {
+    while (atomic_load_explicit(&counter, memory_order_acquire) != turn) continue;
+    atomic_store_explicit(&counter, turn + 1, memory_order_release);
+  }
+  return (now() - start) / (double)hops;
+}
+
+static void measure_hops(void) {
+  if (core_count() < 2) return;
+  Side side = {.name = "a hop", .run = hop, .bind = bind_openmp};
+  race("between two cores", schedule, &side, 1);
+  report_hop(side.seconds);
+}
+
 static void report_opencl(void) {
 #ifdef HAVE_OPENCL
   MirroredContext *context = open_context_if_present("opencl");
@@ -166,6 +191,7 @@ static void report_opencl(void) {
 int main(void) {
   measure_memory();
   measure_arithmetic();
+  measure_hops();
   report_version("Mirrored", mirrored_version());
   report_opencl();
 }

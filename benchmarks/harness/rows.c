@@ -91,3 +91,9 @@ void report_peak(const char *name, double per_second) {
   put_number("per_second", per_second);
   end();
 }
+
+void report_hop(double seconds) {
+  begin("hop");
+  put_number("seconds", seconds);
+  end();
+}

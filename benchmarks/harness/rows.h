@@ -51,6 +51,9 @@ void report_version(const char *name, const char *version);
 /* name is "bytes", "float32" or "float64". */
 void report_peak(const char *name, double per_second);
 
+/* Of a line of the cache, from one core to another. */
+void report_hop(double seconds);
+
 MIRRORED_END_DECLS
 
 #endif

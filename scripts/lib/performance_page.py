@@ -44,10 +44,14 @@ def check(results: Results, page: str) -> None:
 def machine_text(results: Results) -> str:
     hardware = results.hardware
     versions = "; ".join(f"{name}: {version}" for name, version in results.versions.items())
+    hops = ""
+    if results.hops:
+        least, most = (report.amount(pick(results.hops), "time") for pick in (min, max))
+        hops = f" A hop between two cores took from {least} to {most}."
     text = (
         f"The figures are from one run on {results.date}, on {hardware['cores']} cores of "
         f"{hardware['processor']} with {hardware['memory']}. It measured "
-        f"{report.peaks_text(results.peaks) or 'no peaks'}. {versions}."
+        f"{report.peaks_text(results.peaks) or 'no peaks'}.{hops} {versions}."
     )
     return textwrap.fill(text, 120)
 

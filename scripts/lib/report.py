@@ -8,6 +8,7 @@ A record is a JSON object on one line, and its "record" says what it is:
   absent     "why" the benchmark could not be run
   failure    it stopped with an error, so its rows are discarded
   peak       "name" and "per_second" of what the machine can do
+  hop        the "seconds" that a line of the cache took from one core to another
   version    "name" and "version" of some software
 
 It fails if a benchmark did, or if there is no row, but not on a missed target.
@@ -63,6 +64,7 @@ class Row:
 class Results:
     rows: list[Row] = field(default_factory=list)
     peaks: dict[str, float] = field(default_factory=dict)
+    hops: list[float] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     hardware: dict[str, str] = field(default_factory=dict)
     date: str = ""
@@ -129,6 +131,8 @@ def read_records(lines: Iterable[str]) -> Results:
             elif what == "peak":
                 best = results.peaks.get(record["name"], 0.0)
                 results.peaks[record["name"]] = max(best, record["per_second"])
+            elif what == "hop":
+                results.hops.append(float(record["seconds"]))
             elif what == "version":
                 results.versions[record["name"]] = record["version"]
             else:

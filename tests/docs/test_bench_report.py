@@ -104,6 +104,12 @@ class Page(unittest.TestCase):
                 ),
             )
 
+    def test_the_page_gives_the_range_of_the_hops(self):
+        results = read(*(record("hop", seconds=time) for time in (5e-8, 2.25e-7, 3.5e-8)))
+        results.hardware = report.find_hardware()
+        text = performance_page.machine_text(results).replace("\n", " ")
+        self.assertIn("from 35.0 ns to 225 ns", text)
+
     def test_takes_only_a_whole_run(self):
         for results, page, reason in [
             (read(row(small=True)), PAGE, "--small"),
