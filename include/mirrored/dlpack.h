@@ -52,8 +52,9 @@ typedef enum {
  * before this returns. If this fails, the tensor is still the caller's.
  *
  * Unless it is exclusive, the memory stays shared with the producer. Every use of the array starts
- * from it and ends with it up to date, even where copies are forbidden, so one on the other side
- * copies each time. Each use is also ordered with stream, which must then outlast the array.
+ * from it and ends with it up to date, so one on the other side copies each time. Where copies are
+ * forbidden, the copy from that memory is refused, and only the copy back to it goes ahead. Each
+ * use is also ordered with stream, which must then outlast the array.
  * [makes array, takes tensor, keeps context | launch errors | no copy | local] */
 MIRRORED_API MirroredStatus mirrored_array_from_dlpack(MirroredContext *context,
                                                        struct DLManagedTensorVersioned *tensor,

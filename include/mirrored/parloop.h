@@ -43,8 +43,8 @@ MIRRORED_API MirroredStatus mirrored_parloop_add_located(MirroredParloop *loop,
                                                          MirroredAccess access);
 
 /* A READ Global that has no parameter. Every function of the source knows it as a constant of that
- * name, which the source does not declare: a scalar if the array has no dimensions, and otherwise
- * an array of its shape.
+ * name: a scalar if the array has no dimensions, and otherwise an array of its shape. The source
+ * may declare it at file scope, but with no value. A variable or a parameter of that name hides it.
  * [shares array | ARGUMENT MEMORY | no copy | logically collective] */
 MIRRORED_API MirroredStatus mirrored_parloop_add_constant(MirroredParloop *loop, const char *name,
                                                           MirroredArray *array);
