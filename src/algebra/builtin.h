@@ -1,4 +1,5 @@
-/* The library's own sweeps, whose elements are the macros of kernels/operations.h. */
+/* The library's own sweeps, whose elements are the macros of kernels/operations.h. To add one,
+ * write its macro there, and a function that calls builtin_bind() and then builtin_run(). */
 #ifndef ALGEBRA_BUILTIN_H
 #define ALGEBRA_BUILTIN_H
 
