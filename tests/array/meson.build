@@ -20,3 +20,10 @@ test_programs += {
   'sources': files('threads.c'),
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
 }
+
+test_programs += {
+  'name': 'availability',
+  'sources': files('availability.c'),
+  'dependencies': internals_dep,
+  'devices': ['host'],
+}
