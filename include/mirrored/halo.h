@@ -63,10 +63,9 @@ MIRRORED_API MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y,
 
 /* Replaces each of up to 48 arrays by its sum (INC), MIN or MAX over the set's ranks, element by
  * element, on the host. It completes the local reductions of an expression. Arrays that one rank
- * gets wrong, or whose types, sizes or accesses differ between the ranks, are ARGUMENT on all. So
- * that ranks can disagree safely, it always starts with one collective of 1 KiB. The arrays travel
- * in that if they take at most 1008 bytes, each rounded up to 16, and otherwise in a second. On one
- * rank it copies nothing.
+ * gets wrong, or whose types, sizes or accesses differ between the ranks, are ARGUMENT on all. It
+ * takes one collective, or two for arrays that are larger than any before on the set, or than about
+ * 1 KiB. On one rank it copies nothing.
  * [keeps nothing | access errors, MPI errors | arrays to host | collective if distributed] */
 MIRRORED_API MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count,
                                                    MirroredArray *const *arrays,

@@ -1,5 +1,6 @@
 library_sources += files(
   'dat.c',
+  'dat_reduction.c',
   'derived.c',
   'exchange.c',
   'extrusion.c',

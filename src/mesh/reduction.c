@@ -1,6 +1,5 @@
 #include "mesh/reduction.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,14 +8,11 @@
 #include "base/hash.h"
 #include "base/trace.h"
 #include "launch/job.h"
-#include "mesh/dat.h"
 #include "mesh/values.h"
 #include "mesh/vote.h"
 
-/* ---- Arrays ---- */
-
 /* The message is a Head, and then each term, all at multiples of ALIGNMENT. */
-enum { ALIGNMENT = 16, STACK_BYTES = 1024 };
+enum { ALIGNMENT = 16, STACK_BYTES = 1024, LEAST_FIRST_BYTES = 128 };
 
 typedef struct {
   bool has_failed, is_mismatched;
@@ -28,10 +24,7 @@ _Static_assert(sizeof(Head) <= ALIGNMENT, "the first term follows it");
 typedef struct {
   const Term *terms;
   size_t count;
-  /* Where the ranks may differ in their terms: a hash of those, and the size of the first message,
-   * which must not depend on them. Otherwise both are 0. */
-  uint64_t shape;
-  size_t first_bytes;
+  uint64_t shape; /* a hash of the terms, where the ranks may differ in them; else 0 */
 } Terms;
 
 static size_t bytes_of(const Term *term) {
@@ -135,30 +128,60 @@ static MirroredStatus reduce_in(const MirroredSet *set, const Terms *all, bool a
                 share_terms(set, all, accumulates, status, message, bytes));
 }
 
-static MirroredStatus reduce_terms(const MirroredSet *set, const Terms *all, bool accumulates,
-                                   MirroredStatus status) {
+static size_t message_bytes(const Terms *all) {
   size_t bytes = ALIGNMENT;
   for (size_t i = 0; i < all->count; i++) bytes = after(&all->terms[i], bytes);
-  _Alignas(ALIGNMENT) char small[2 * STACK_BYTES];
-  if (bytes <= STACK_BYTES)
-    return reduce_in(set, all, accumulates, status, small, size_max(bytes, all->first_bytes));
+  return bytes;
+}
 
-  /* Without room for the message a rank could not even say so in it, so the head goes first. */
-  char *large = malloc(2 * bytes);
-  if (!large && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
-  memset(small, 0, STACK_BYTES);
-  status = TRACED(COLLECTIVE, "agreement of the ranks", NULL,
-                  share_message(set, &(Terms){.shape = all->shape}, status, small,
-                                size_max(ALIGNMENT, all->first_bytes)));
-  if (status == MIRRORED_OK && large)
-    status = reduce_in(set, all, accumulates, status, large, bytes);
-  free(large);
+/* bytes is at most STACK_BYTES. */
+static MirroredStatus reduce_on_stack(const MirroredSet *set, const Terms *all, bool accumulates,
+                                      MirroredStatus status, size_t bytes) {
+  _Alignas(ALIGNMENT) char message[2 * STACK_BYTES];
+  return reduce_in(set, all, accumulates, status, message, bytes);
+}
+
+/* In a message of that size, which is at most STACK_BYTES. */
+static MirroredStatus share_head(const MirroredSet *set, const Terms *all, MirroredStatus status,
+                                 size_t bytes) {
+  _Alignas(ALIGNMENT) char message[2 * STACK_BYTES] = {0};
+  return TRACED(COLLECTIVE, "agreement of the ranks", NULL,
+                share_message(set, &(Terms){.shape = all->shape}, status, message, bytes));
+}
+
+/* Without room for the message a rank could not even say so in it, so the head goes first. */
+static MirroredStatus reduce_on_heap(const MirroredSet *set, const Terms *all, bool accumulates,
+                                     MirroredStatus status, size_t head_bytes) {
+  const size_t bytes = message_bytes(all);
+  char *message = malloc(2 * bytes);
+  if (!message && status == MIRRORED_OK) status = FAIL_HOST_MEMORY("a reduction");
+  status = share_head(set, all, status, head_bytes);
+  if (status == MIRRORED_OK && message)
+    status = reduce_in(set, all, accumulates, status, message, bytes);
+  free(message);
   return status;
 }
 
 MirroredStatus reduction_run(const MirroredSet *set, const Term *terms, size_t count,
                              bool accumulates, MirroredStatus status) {
-  return reduce_terms(set, &(Terms){.terms = terms, .count = count}, accumulates, status);
+  const Terms all = {terms, count, 0};
+  const size_t bytes = message_bytes(&all);
+  return bytes <= STACK_BYTES ? reduce_on_stack(set, &all, accumulates, status, bytes)
+                              : reduce_on_heap(set, &all, accumulates, status, ALIGNMENT);
+}
+
+/* The ranks may differ in their terms, so the size of the first message must not depend on those.
+ * It is the largest that they have agreed on so far. */
+static MirroredStatus reduce_unchecked_terms(MirroredSet *set, const Terms *all,
+                                             MirroredStatus status) {
+  const size_t bytes = message_bytes(all);
+  const size_t first_bytes = size_max(set->reduced_bytes, LEAST_FIRST_BYTES);
+  if (bytes > STACK_BYTES) return reduce_on_heap(set, all, false, status, first_bytes);
+  if (bytes > first_bytes) {
+    TRY(share_head(set, all, status, first_bytes));
+    set->reduced_bytes = bytes;
+  }
+  return reduce_on_stack(set, all, false, status, size_max(bytes, first_bytes));
 }
 
 static MirroredStatus find_terms(const MirroredSet *set, size_t count, MirroredArray *const *arrays,
@@ -180,12 +203,12 @@ static MirroredStatus find_terms(const MirroredSet *set, size_t count, MirroredA
   return MIRRORED_OK;
 }
 
-static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
-                                     MirroredArray *const *arrays, const MirroredAccess *accesses) {
+static MirroredStatus combine_arrays(MirroredSet *set, size_t count, MirroredArray *const *arrays,
+                                     const MirroredAccess *accesses) {
   Term terms[DERIVED_MAX_MAPS];
   MirroredStatus status = find_terms(set, count, arrays, accesses, terms);
   if (!set_has_other_ranks(set)) return status;
-  Terms all = {terms, status == MIRRORED_OK ? count : 0, 0, STACK_BYTES};
+  Terms all = {terms, status == MIRRORED_OK ? count : 0, 0};
   for (size_t i = 0; i < all.count; i++) {
     const uint64_t facts[] = {terms[i].type, terms[i].access, bytes_of(&terms[i])};
     all.shape = hash_bytes(all.shape, facts, sizeof facts);
@@ -194,7 +217,7 @@ static MirroredStatus combine_arrays(const MirroredSet *set, size_t count,
   job_init(&job, set->context, MIRRORED_HOST);
   add_results(&job, &all, MIRRORED_WRITE);
   if (status == MIRRORED_OK) status = job_rehearse(&job, true);
-  return reduce_terms(set, &all, false, status);
+  return reduce_unchecked_terms(set, &all, status);
 }
 
 MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count, MirroredArray *const *arrays,
@@ -203,81 +226,4 @@ MirroredStatus mirrored_set_allreduce(MirroredSet *set, size_t count, MirroredAr
   TRY_IN(TRACED(OPERATION, __func__, set->name, combine_arrays(set, count, arrays, accesses)),
          "combining over set \"%s\"", set_label(set));
   return MIRRORED_OK;
-}
-
-/* ---- Dats ---- */
-
-typedef struct {
-  _Alignas(ALIGNMENT) bool has_failed;
-  bool is_mismatched;
-  MirroredReduction op;
-  MirroredType type;
-  size_t components;
-  MirroredScalar value;
-} Share;
-
-static void combine_shares(const void *user, void *into, const void *later) {
-  (void)user;
-  Share *a = into;
-  const Share *b = later;
-  a->has_failed = a->has_failed || b->has_failed;
-  a->is_mismatched = a->is_mismatched || b->is_mismatched || a->op != b->op || a->type != b->type ||
-                     a->components != b->components;
-  if (a->has_failed || a->is_mismatched) return;
-  MirroredAccess access = a->op == MIRRORED_REDUCE_MIN ? MIRRORED_MIN
-                          : a->op == MIRRORED_REDUCE_MAX || a->op == MIRRORED_REDUCE_NORM_INFINITY
-                              ? MIRRORED_MAX
-                              : MIRRORED_INC;
-  MirroredScalar *x = &a->value;
-  const MirroredScalar *y = &b->value;
-  if (type_is_integer(a->type)) {
-    bool is_signed = type_info(a->type)->kind == KIND_SIGNED;
-    values_combine(is_signed ? MIRRORED_INT64 : MIRRORED_UINT64, access, &x->integer, &y->integer,
-                   1);
-    x->real = is_signed ? (double)x->integer : (double)(uint64_t)x->integer;
-  } else if (a->op == MIRRORED_REDUCE_NORM_2) {
-    x->real = isnan(x->real) || isnan(y->real) ? NAN : hypot(x->real, y->real);
-  } else {
-    values_combine(MIRRORED_FLOAT64, access, &x->real, &y->real, 1);
-    x->imaginary += y->imaginary;
-  }
-}
-
-/* share has this rank's value, unless status is a failure. */
-static MirroredStatus share_out(const MirroredDat *dat, Share *share, MirroredStatus status,
-                                MirroredScalar *result) {
-  const MirroredSet *set = dat->set;
-  if (set_has_other_ranks(set)) {
-    Share scratch;
-    share->has_failed = status != MIRRORED_OK;
-    share->type = dat->local->type;
-    share->components = dat->components;
-    TRY(TRACED(COLLECTIVE, "reduction over the ranks", NULL,
-               set->transport->combine(set->transport, share, &scratch, sizeof *share,
-                                       combine_shares, NULL, set->is_deterministic)));
-    if (share->has_failed) return vote_share_failure(set->transport, status);
-    if (share->is_mismatched) TRY_IN(vote_fail_mismatch(), "Dat \"%s\"", dat_label(dat));
-  }
-  if (status == MIRRORED_OK) *result = share->value;
-  return status;
-}
-
-MirroredStatus mirrored_dat_reduce(MirroredReduction op, MirroredDat *dat, MirroredScalar *result) {
-  REQUIRE(dat);
-  REQUIRE(result);
-  Share share = {.op = op};
-  return share_out(dat, &share, mirrored_array_reduce(op, dat->owned, &share.value), result);
-}
-
-MirroredStatus mirrored_dat_dot(MirroredDat *x, MirroredDat *y, MirroredScalar *result) {
-  REQUIRE(x);
-  REQUIRE(y);
-  REQUIRE(result);
-  Share share = {.op = MIRRORED_REDUCE_SUM};
-  MirroredStatus status =
-      x->set == y->set && x->components == y->components
-          ? mirrored_array_dot(x->owned, y->owned, &share.value)
-          : FAIL_ARGUMENT("%s: Dats \"%s\" and \"%s\" differ in their sets or their components",
-                          __func__, dat_label(x), dat_label(y));
-  return share_out(x, &share, status, result);
 }

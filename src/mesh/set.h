@@ -22,6 +22,7 @@ struct MirroredSet {
   Transport *transport;
   Pattern *pattern;
   bool checks_halos, is_deterministic;
+  size_t reduced_bytes; /* the same on every rank: see reduction.c */
 
   /* A subset or an extruded set has a base, which is neither, and whose transport it shares. */
   MirroredSet *base;

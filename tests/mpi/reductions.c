@@ -110,10 +110,10 @@ TEST_LOOP(long_arrays_combine, HOST_ONLY | DEBUG_ONLY, 2) {
   ASSERT_CLOSE(array, COUNT, numbers, 0);
 }
 
-TEST_LOOP(arrays_that_one_rank_gets_wrong_are_refused_on_all, HOST_ONLY, 4) {
+TEST_LOOP(arrays_that_one_rank_gets_wrong_are_refused_on_all, HOST_ONLY, 6) {
   NEEDS_RANKS(2);
   test_use_options(_i & 1 ? "deterministic=on" : NULL);
-  const size_t count = _i & 2 ? 500 : 2; /* more than the first message holds, or less */
+  const size_t count = (size_t[]){2, 30, 500}[_i / 2]; /* the first message holds only 2 */
   const bool is_odd = my_rank == 1;
   MirroredSet *nodes = ring_set("nodes");
   MirroredArray *x = test_array(MIRRORED_FLOAT64, count, NULL), *one = TEST_DOUBLES(1);
@@ -128,6 +128,21 @@ TEST_LOOP(arrays_that_one_rank_gets_wrong_are_refused_on_all, HOST_ONLY, 4) {
                "the ranks differ");
   ASSERT_OK(mirrored_set_allreduce(nodes, 1, &one, &sum));
   ASSERT_VALUES(one, rank_count);
+}
+
+TEST(only_arrays_larger_than_any_before_take_a_second_collective, HOST_ONLY) {
+  NEEDS_RANKS(2);
+  MirroredSet *nodes = ring_set("nodes");
+  const size_t counts[] = {14, 30, 30, 1, 30, 126, 126, 127, 127};
+  const size_t collectives[] = {1, 2, 1, 1, 1, 2, 1, 2, 2};
+  for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+    MirroredArray *x = test_array(MIRRORED_FLOAT64, counts[i], NULL);
+    ASSERT_OK(mirrored_array_fill(mirrored_scalar_real(1), x));
+    forget_traffic();
+    ASSERT_OK(mirrored_set_allreduce(nodes, 1, &x, &(MirroredAccess){MIRRORED_INC}));
+    ASSERT_EQUAL(traffic.collectives, collectives[i]);
+    ASSERT_VALUES(test_view(x, counts[i] - 1, 1), rank_count);
+  }
 }
 
 TEST(a_pointer_held_on_one_rank_makes_a_reduction_busy_on_all, ANY_DEVICE) {
