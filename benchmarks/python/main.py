@@ -8,7 +8,6 @@ import ctypes
 import json
 import os
 import shlex
-import statistics
 import subprocess
 import tempfile
 import time
@@ -82,13 +81,13 @@ def main():
         return
     c, *from_python = measure()
     peers = [
-        {"peer_name": "from C, plus 2 µs", "peer": [each + ALLOWED for each in c], "target": 1},
-        {"peer_name": "prepared, from C", "peer": c},
+        {"peer_name": "allowed", "peer": [ALLOWED] * len(c), "target": 1},
+        {"peer_name": "a prepared run from C", "peer": c},
     ]
     for work, ours, peer in zip(works, from_python, peers):
-        added = statistics.median(mine - theirs for mine, theirs in zip(ours, c))
-        row = {"record": "row", "work": work, "device": "host", "kind": "time", "ours": ours}
-        row |= {**peer, "detail": f"Python adds {added * 1e6:.2f} µs", "small": IS_SMALL}
+        added = [mine - theirs for mine, theirs in zip(ours, c)]
+        row = {"record": "row", "work": work, "device": "host", "kind": "time", "ours": added}
+        row |= {**peer, "detail": "the time added", "small": IS_SMALL}
         if work in wanted:
             print(json.dumps(row))
 

@@ -48,8 +48,9 @@ def machine_text(results: Results) -> str:
     if results.hops:
         least, most = (report.amount(pick(results.hops), "time") for pick in (min, max))
         hops = f" A hop between two cores took from {least} to {most}."
+    passes = f" of {results.passes} passes" if results.passes > 1 else ""
     text = (
-        f"The figures are from one run on {results.date}, on {hardware['cores']} cores of "
+        f"The figures are from one run{passes} on {results.date}, on {hardware['cores']} cores of "
         f"{hardware['processor']} with {hardware['memory']}. It measured "
         f"{report.peaks_text(results.peaks) or 'no peaks'}.{hops} {versions}."
     )

@@ -11,6 +11,8 @@ A record is a JSON object on one line, and its "record" says what it is:
   hop        the "seconds" that a line of the cache took from one core to another
   version    "name" and "version" of some software
 
+A benchmark that is named again makes another pass, whose rounds join those of the same rows.
+
 It fails if a benchmark did, or if there is no row, but not on a missed target.
 """
 
@@ -24,7 +26,7 @@ import platform
 import statistics
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +70,7 @@ class Results:
     versions: dict[str, str] = field(default_factory=dict)
     hardware: dict[str, str] = field(default_factory=dict)
     date: str = ""
+    passes: int = 1
     filtered: bool = False
 
 
@@ -76,7 +79,12 @@ class Results:
 
 def make_row(benchmark: str, record: dict[str, Any]) -> Row:
     ours, peer = record.pop("ours"), record.pop("peer")
-    row = Row(benchmark, our_rounds=ours, peer_rounds=peer, **record)
+    return judged(Row(benchmark, our_rounds=ours, peer_rounds=peer, **record))
+
+
+def judged(row: Row) -> Row:
+    """Fills in what follows from its rounds."""
+    ours, peer = row.our_rounds, row.peer_rounds
     if row.kind not in ("speed", "time", "size", "count"):
         raise ValueError(f'there is no kind "{row.kind}"')
     row.ours, row.peer = (statistics.median(side) if side else None for side in (ours, peer))
@@ -105,6 +113,19 @@ def meets(row: Row, ratio: float) -> bool:
     return ratio >= row.target if row.kind == "speed" else ratio <= row.target
 
 
+def pooled(passes: Sequence[list[Row]]) -> list[Row]:
+    """One benchmark's rows, each with the rounds of every pass. The fastest peer may vary."""
+    if len({tuple((r.work, r.detail, r.device, r.kind) for r in rows) for rows in passes}) > 1:
+        raise ValueError("its passes measured different rows")
+    rows = []
+    for same in zip(*passes):
+        ours = [time for row in same for time in row.our_rounds]
+        peer = [time for row in same for time in row.peer_rounds]
+        name = " or ".join(dict.fromkeys(row.peer_name for row in same if row.peer_name)) or None
+        rows.append(judged(replace(same[0], our_rounds=ours, peer_rounds=peer, peer_name=name)))
+    return rows
+
+
 def add_shares(row: Row, peaks: dict[str, float]) -> None:
     if not row.ours or row.small:
         return
@@ -116,16 +137,19 @@ def add_shares(row: Row, peaks: dict[str, float]) -> None:
 
 def read_records(lines: Iterable[str]) -> Results:
     results, benchmark, failed = Results(), "", {}
+    rows: list[Row] = []
+    passes = {benchmark: [rows]}
     for line in filter(str.strip, lines):
         try:
             record = dict(json.loads(line))
             what = record.pop("record")
             if what == "benchmark":
-                benchmark = record["name"]
+                benchmark, rows = record["name"], []
+                passes.setdefault(benchmark, []).append(rows)
             elif what == "row":
-                results.rows.append(make_row(benchmark, record))
+                rows.append(make_row(benchmark, record))
             elif what == "absent":
-                results.rows.append(Row(benchmark, record["why"]))
+                rows.append(Row(benchmark, record["why"]))
             elif what == "failure":
                 failed[benchmark] = "stopped by the error above"
             elif what == "peak":
@@ -140,7 +164,12 @@ def read_records(lines: Iterable[str]) -> Results:
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:
             print(f"{benchmark} printed {line.strip()!r}: {error!r}", file=sys.stderr)
             failed[benchmark] = "printed the bad record above"
-    results.rows = [row for row in results.rows if row.benchmark not in failed]
+    for name, its_passes in passes.items():
+        try:
+            results.rows += [] if name in failed else pooled(its_passes)
+        except ValueError as error:
+            failed[name] = str(error)
+    results.passes = min((len(passes[row.benchmark]) for row in results.rows), default=1)
     results.rows += [Row(name, why, verdict=FAILED) for name, why in failed.items()]
     for row in results.rows:
         add_shares(row, results.peaks)

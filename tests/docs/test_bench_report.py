@@ -83,6 +83,23 @@ class Rows(unittest.TestCase):
                 found = [(each.benchmark, each.verdict) for each in rows]
                 self.assertEqual(found, [("sums", ""), ("other", "FAILED")])
 
+    def test_passes_pool_their_rounds(self):
+        again = record("benchmark", name="sums")
+        results = read(
+            *(row(ours=[1], peer=[1], target=2), row(work="sum", ours=[1], peer=[7]), again),
+            *(row(ours=[1, 2], peer=[3, 8], peer_name="PETSc", target=2), row(work="sum")),
+        )
+        self.assertEqual((results.passes, [each.ratio for each in results.rows]), (2, [3, 4.5]))
+        shown = report.cells(results.rows[0])
+        self.assertEqual((shown["Peer"], shown["Verdict"]), ("BLAS or PETSc: 3.00 s", "met"))
+
+    def test_passes_that_differ_are_not_pooled(self):
+        again = record("benchmark", name="sums")
+        for second in ([row(work="sum")], [row(), row()], [], [row(peer=[])]):
+            with self.subTest(second):
+                rows = read(row(), again, *second).rows
+                self.assertEqual([each.verdict for each in rows], ["FAILED"])
+
 
 class Page(unittest.TestCase):
     def test_json_goes_into_the_page_with_misses_in_bold(self):
