@@ -74,7 +74,10 @@ endif
 add_test_setup(
   'usual',
   exclude_suites: ['cubins'], # it runs only when --suite names it
-  env: {'HWLOC_PLUGINS_BLACKLIST': 'hwloc_opencl'}, # or starting MPI starts OpenCL too
+  env: {
+    'HWLOC_PLUGINS_BLACKLIST': 'hwloc_opencl', # or starting MPI starts OpenCL too
+    'OPENBLAS_NUM_THREADS': '1', # or each program with PETSc starts by spinning on every core
+  },
   is_default: true,
 )
 
