@@ -33,7 +33,8 @@ def gather_lines(results: Results) -> dict[tuple[str, str], list[Row]]:
     for row in results.rows:
         if row.ratio is not None and row.verdict in COLOURS:
             left = f"{row.benchmark}: {work_text(row)}"
-            right = f"{target_text(row)} × {row.kind}, {row.peer_name}"
+            peer = "the fastest peer" if " or " in (row.peer_name or "") else row.peer_name
+            right = f"{target_text(row)} × {row.kind}, {peer}"
             lines.setdefault((left, right), []).append(row)
     return lines
 
@@ -46,7 +47,7 @@ def draw_row(axes: Axes, line: int, row: Row) -> None:
         axes.plot([clip(margin(row, q)) for q in row.quartiles], [y, y], color=colour, lw=1.2)
     marker, fill = MARKERS["host" if on_host else "OpenCL"], colour if on_host else "white"
     axes.plot(clip(x), y, marker, color=colour, markerfacecolor=fill, markersize=4)
-    if x != clip(x) and row.ratio > 0:
+    if x != clip(x) and x < 1000:
         text, side = (f"  {x:.0f}", "left") if x > 1 else (f"1/{1 / x:.0f}  ", "right")
         axes.text(clip(x), y, text, color=colour, size=6, ha=side, va="center")
 
@@ -68,7 +69,7 @@ def draw(results: Results, path: Path) -> None:
     """The path's suffix gives the format."""
     lines = gather_lines(results)
     with rc_context(STYLE):
-        figure = Figure(figsize=(9.5, 1 + 0.19 * len(lines)), layout="constrained")
+        figure = Figure(figsize=(10.5, 1 + 0.19 * len(lines)), layout="constrained")
         axes = figure.subplots()
         for line, ((left, right), rows) in enumerate(lines.items()):
             if line % 2 == 0:
