@@ -29,7 +29,7 @@ device_priorities = {'debug': -1, 'opencl-separate': -1}
 compile_once = {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
 
 # The suite `repeats` has slow runs that differ from others only in their kernels' shapes, their
-# simulator, their program or their number of ranks. CI leaves them out under the sanitizers.
+# device, their program or their number of ranks. CI leaves them out under the sanitizers.
 subdir('examples')
 subdir('docs')
 
@@ -90,6 +90,7 @@ foreach program : test_programs
     dependencies: [harness_dep, program.get('dependencies', mirrored_dep)],
     link_args: program.get('link_args', []),
   )
+  repeats = ['oclgrind'] + program.get('repeats', [])
   foreach device, resource : test_devices
     variables = program.get('specialised', false) ? {} : compile_once
     if program.get('one_process', false) and device not in ['host', 'debug']
@@ -106,7 +107,7 @@ foreach program : test_programs
         env: variables + {'TEST_DEVICE': resource + options},
         depends: device == 'cuda' ? cuda_stamp : [],
         suite: [program.get('suite', program['name']), device] + (
-          device == 'oclgrind' or (device == 'cuda' and options != '') ? ['repeats'] : []
+          device in repeats or (device == 'cuda' and options != '') ? ['repeats'] : []
         ),
         priority: options == '' ? device_priorities.get(device, 0) : 0,
         timeout: 600,

@@ -26,6 +26,7 @@ test_programs += {
   'name': 'algebra-threads',
   'sources': files('threads.c', 'values.c'),
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
+  'repeats': ['cuda'],
   'suite': 'threads',
 }
 

@@ -125,7 +125,7 @@ foreach entry : program_tests
     args: files('test_@0@.py'.format(entry[0])),
     env: program_variables + {'TEST_DEVICE': program_devices[entry[1]]},
     depends: program_targets,
-    suite: entry[1] == 'cuda' ? ['examples', 'cuda'] : 'examples',
+    suite: ['examples'] + {'opencl': ['repeats'], 'cuda': ['cuda', 'repeats']}.get(entry[1], []),
     priority: device_priorities.get(entry[1], 0),
     timeout: 300,
   )

@@ -40,7 +40,7 @@ foreach ranks : ['1', '2', '3', '4']
       args: ['-n', ranks, mpi_tests],
       env: mpi_variables + {'TEST_DEVICE': resource},
       depends: device == 'cuda' ? cuda_double_stamp : [],
-      suite: ['mpi', device] + (ranks.to_int().is_even() ? ['repeats'] : []),
+      suite: ['mpi', device] + (ranks.to_int().is_even() or device == 'opencl' ? ['repeats'] : []),
       priority: device_priorities.get(device, 0) + 1 - ranks.to_int(),
       timeout: 600,
     )

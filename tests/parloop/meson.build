@@ -46,6 +46,7 @@ test_programs += {
   'sources': [files('threads.c'), mesh_objects],
   'devices': ['host', 'debug', 'opencl-separate', 'cuda'],
   'variants': {'host': gpu_shapes},
+  'repeats': ['cuda'],
   'suite': 'threads',
 }
 

@@ -27,9 +27,7 @@ foreach ranks : ['1', '2', '3']
       args: ['-n', ranks, petsc_tests],
       env: mpi_variables + {'TEST_DEVICE': resource},
       depends: device == 'cuda' ? cuda_double_stamp : [],
-      suite: ['petsc', device] + (
-        ranks == '2' or device == 'cuda' or (ranks == '3' and device == 'opencl') ? ['repeats'] : []
-      ),
+      suite: ['petsc', device] + (ranks == '2' or device in ['opencl', 'cuda'] ? ['repeats'] : []),
       priority: device_priorities.get(device, 0) + 1 - ranks.to_int(),
       timeout: 600,
     )

@@ -11,6 +11,7 @@
  *     'devices': ['host', 'debug'],           # else also opencl, opencl-separate, oclgrind, cuda
  *     'variants': {'oclgrind': ['strategy=atomics', 'strategy=colours']},  # further runs
  *     'suite': 'threads',                     # the Meson suite; else the name
+ *     'repeats': ['cuda'],                    # slow there, so left out under the sanitizers
  *     'link_args': ['-Wl,--wrap=malloc'],
  *     'one_process': true,                    # no forks on OpenCL and CUDA, which start slowly
  *     'specialised': true,                    # PoCL compiles again for each size of group

@@ -19,5 +19,6 @@ test_programs += {
   'name': 'pairwise-devices',
   'sources': [files('devices.c'), pairwise_model],
   'devices': ['host', 'debug', 'opencl', 'opencl-separate', 'cuda'],
+  'repeats': ['opencl', 'cuda'],
   'suite': 'threads',
 }
