@@ -36,6 +36,25 @@ static void drain_all(void) {
   pthread_mutex_unlock(&mutex);
 }
 
+/* LLVM registers more destructors as PoCL's threads compile, and those run before any handler of
+ * ours. Only a thread's own destructors come sooner, so the main thread drains in one of them. */
+#ifdef __GLIBC__
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *in_library);
+
+static void drain_early(void *unused) {
+  (void)unused;
+  drain_all();
+}
+
+static void drain_before_handlers(void) {
+  static _Thread_local bool is_registered;
+  if (is_registered || gettid() != getpid()) return;
+  is_registered = __cxa_thread_atexit_impl(drain_early, NULL, &mutex) == 0;
+}
+#else
+static void drain_before_handlers(void) {}
+#endif
+
 /* The link that points at the device, or else the last one. */
 static OpenCL **find_link(const OpenCL *opencl) {
   OpenCL **link = &watched;
@@ -54,6 +73,7 @@ void opencl_drain_at_exit(OpenCL *opencl) {
   owner = getpid();
   pthread_mutex_unlock(&mutex);
   (void)atexit(drain_all);
+  drain_before_handlers();
 }
 
 void opencl_forget_at_exit(const OpenCL *opencl) {
