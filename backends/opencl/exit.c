@@ -39,6 +39,8 @@ static void drain_all(void) {
 /* LLVM registers more destructors as PoCL's threads compile, and those run before any handler of
  * ours. Only a thread's own destructors come sooner, so the main thread drains in one of them. */
 #ifdef __GLIBC__
+#include <sys/syscall.h>
+
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *in_library);
 
 static void drain_early(void *unused) {
@@ -48,7 +50,7 @@ static void drain_early(void *unused) {
 
 static void drain_before_handlers(void) {
   static _Thread_local bool is_registered;
-  if (is_registered || gettid() != getpid()) return;
+  if (is_registered || syscall(SYS_gettid) != getpid()) return;
   is_registered = __cxa_thread_atexit_impl(drain_early, NULL, &mutex) == 0;
 }
 #else
